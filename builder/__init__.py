@@ -1,0 +1,1 @@
+"""Makes the data in splits/. Not installed."""

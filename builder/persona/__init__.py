@@ -1,0 +1,1 @@
+"""The persona dataset: authored source material, and the code that composes it."""
