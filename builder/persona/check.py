@@ -24,12 +24,12 @@ def dialogue_faults(dialogue: Dialogue) -> Iterator[str]:
 
 
 def person_faults(person: Person) -> Iterator[str]:
-    for table, expected in [
-        (person.answers, schema.QUESTION_NAMES),
-        (person.statements, schema.PROPERTY_NAMES),
-        (person.markers, schema.MARKER_CATEGORIES),
+    for keys, expected in [
+        (set(person.answers), schema.QUESTION_NAMES),
+        (set(person.statements), schema.PROPERTY_NAMES),
+        (set(person.markers), schema.MARKER_CATEGORIES),
     ]:
-        if odd := set(table) ^ set(expected):
+        if odd := keys ^ set(expected):
             yield f"missing or unknown keys: {sorted(odd)}"
     for name, options in person.answers.items():
         if len(options) != 4 or len({option.casefold() for option in options}) != 4:

@@ -1,0 +1,165 @@
+"""The one interface to a model: batching, caching, seeds, reasoning and limits for every engine."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict
+from typing import Any, TypeVar
+
+import jsonschema
+
+from skill_runner.backbones.interface import Chat, Completion, Engine, Generation, Scoring
+from skill_runner.backbones.reasoning import without_reasoning
+from skill_runner.cache import Cache
+from skill_runner.errors import CapabilityError, ContextError
+from skill_runner.hashing import derive_seed, digest
+
+Request = TypeVar("Request", Generation, Scoring)
+
+
+class Backbone:
+    def __init__(
+        self, engine: Engine, cache: Cache | None = None, reasoning_tokens: int = 0
+    ) -> None:
+        self.engine = engine
+        self.cache = cache
+        self.reasoning_tokens = reasoning_tokens
+
+    @property
+    def identity(self) -> dict[str, object]:
+        return {**self.engine.identity, "reasoning_tokens": self.reasoning_tokens}
+
+    def fits(self, chat: Chat, max_tokens: int) -> bool:
+        needed = self.engine.count_tokens(chat) + max_tokens + self.reasoning_tokens
+        return needed <= self.engine.context
+
+    def generate(
+        self,
+        chats: Sequence[Chat],
+        max_tokens: int = 256,
+        *,
+        temperature: float = 0.0,
+        seed: int = 0,
+        stop: Sequence[str] = (),
+        schema: Mapping[str, Any] | None = None,
+        choices: Sequence[Sequence[str]] | None = None,
+    ) -> list[Completion]:
+        """One completion for each chat.
+
+        With `schema`, each text is JSON that fits it. With `choices`, chat i's text is one of
+        `choices[i]`. A chat that is given twice is sampled twice.
+        """
+        if schema is not None and choices is not None:
+            raise ValueError("Give a schema or choices, not both.")
+        if max_tokens < 1 or temperature < 0:
+            raise ValueError("max_tokens must be positive, and temperature not negative.")
+        options = [None] * len(chats) if choices is None else _checked(chats, choices)
+        limit = max_tokens + self.reasoning_tokens
+        repeats: Counter[str] = Counter()
+        requests = []
+        for chat, allowed in zip(chats, options, strict=True):
+            repeats[key := digest(_plain(chat))] += temperature > 0
+            own_seed = derive_seed(seed, key, repeats[key])
+            requests.append(Generation(_plain(chat), limit, temperature, own_seed, schema, allowed))
+        answers = (self.cache or Cache()).answer(
+            self.identity,
+            requests,
+            self._generate,
+            self._batches,
+            keep=lambda answer: answer["status"] != "failed",
+        )
+        return [_stopped(_answer(Completion(**raw), schema or choices), stop) for raw in answers]
+
+    def score(
+        self, chats: Sequence[Chat], choices: Sequence[Sequence[str]]
+    ) -> list[list[float] | None]:
+        """Each choice's summed log-probability as the start of the reply. None if a call failed."""
+        requests = list(map(Scoring, map(_plain, chats), _checked(chats, choices)))
+        return (self.cache or Cache()).answer(
+            self.identity,
+            requests,
+            self.engine.score,
+            self._batches,
+            keep=lambda scores: scores is not None,
+        )
+
+    def close(self) -> None:
+        """Frees the weights. A later call loads them again."""
+        self.engine.close()
+
+    def _generate(self, requests: list[Generation]) -> list[dict[str, Any]]:
+        replies = self.engine.generate(requests)
+        for request, reply in zip(requests, replies, strict=True):
+            if request.constrained and reply.status == "ok" and not _obeys(request, reply.text):
+                raise CapabilityError(
+                    f"{self.identity['model']} ignored the schema or the choices that it was given."
+                )
+        return [asdict(reply) for reply in replies]
+
+    def _batches(self, requests: list[Request]) -> Iterator[list[Request]]:
+        """Chats that start alike go together, and then those of like length."""
+        order = sorted((digest(r.chat[:-1]), self._size(r), i) for i, r in enumerate(requests))
+        limit = self.engine.batch_limit
+        batch: list[Request] = []
+        tokens, last_start, shared = 0, None, 0
+        for start, size, index in order:
+            request = requests[index]
+            cost = size - shared if start == last_start else size
+            if batch and (len(batch) == limit.requests or tokens + cost > limit.tokens):
+                yield batch
+                batch, tokens, cost = [], 0, size
+            if start != last_start:
+                blank = [*request.chat[:-1], {**request.chat[-1], "content": ""}]
+                last_start, shared = start, self.engine.count_tokens(blank)
+            batch.append(request)
+            tokens += cost
+        yield batch
+
+    def _size(self, request: Generation | Scoring) -> int:
+        prompt = self.engine.count_tokens(request.chat)
+        reply = request.max_tokens if isinstance(request, Generation) else 1
+        if prompt + reply > self.engine.context:
+            raise ContextError(
+                f"A prompt of {prompt} tokens and a reply of {reply} do not fit the "
+                f"{self.engine.context}-token context of {self.identity['model']}. "
+                "If the model can take more, set --context."
+            )
+        return prompt + reply
+
+
+def _plain(chat: Chat) -> Chat:
+    if not chat or isinstance(chat, str | Mapping):
+        raise ValueError("A chat is a list of one or more {role, content} messages.")
+    return [{"role": message["role"], "content": message["content"]} for message in chat]
+
+
+def _checked(chats: Sequence[Chat], choices: Sequence[Sequence[str]]) -> list[Any]:
+    if len(chats) != len(choices) or any(
+        isinstance(options, str) or not options or not all(options) for options in choices
+    ):
+        raise ValueError("Each chat needs its own list of choices, none of them empty.")
+    return [list(options) for options in choices]
+
+
+def _obeys(request: Generation, text: str) -> bool:
+    if request.choices is not None:
+        return text in request.choices
+    try:
+        jsonschema.validate(json.loads(text), request.schema or {})
+    except (ValueError, jsonschema.ValidationError):
+        return False
+    return True
+
+
+def _answer(reply: Completion, constraint: object) -> Completion:
+    if not constraint:
+        return without_reasoning(reply)
+    if reply.status == "cut_off":
+        return Completion.failure("the token limit was reached inside a constrained reply")
+    return reply
+
+
+def _stopped(reply: Completion, stop: Sequence[str]) -> Completion:
+    """Stop strings apply here, not in the engine, where they would fire inside reasoning."""
+    ends = [reply.text.index(mark) for mark in stop if mark in reply.text]
+    return Completion(reply.text[: min(ends)].rstrip()) if ends else reply

@@ -1,0 +1,94 @@
+"""What a backbone asks of an engine. Engines know nothing of Skills or tasks."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Protocol
+
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveFloat, PositiveInt
+
+Chat = Sequence[Mapping[str, str]]
+Status = Literal["ok", "cut_off", "failed"]
+
+
+class ModelOptions(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    context: PositiveInt | None = None
+    reasoning_tokens: NonNegativeInt = 0
+    # transformers and vLLM
+    revision: str | None = None
+    dtype: Literal["auto", "float32", "bfloat16", "float16"] = "auto"
+    trust_remote_code: bool = False
+    # transformers
+    device: str | None = None
+    # vLLM
+    tensor_parallel: PositiveInt = 1
+    engine_args: dict[str, Any] = {}
+    # servers
+    base_url: str | None = None
+    concurrency: PositiveInt = 8
+    timeout: PositiveFloat = 600
+    retries: NonNegativeInt = 4
+
+
+@dataclass(frozen=True)
+class Generation:
+    chat: Chat
+    max_tokens: int
+    temperature: float
+    seed: int
+    schema: Mapping[str, Any] | None = None
+    choices: Sequence[str] | None = None
+
+    @property
+    def constrained(self) -> bool:
+        return self.schema is not None or self.choices is not None
+
+
+@dataclass(frozen=True)
+class Scoring:
+    chat: Chat
+    choices: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Completion:
+    """`cut_off` hit the token limit. `failed` has no text, and `error` says why."""
+
+    text: str
+    status: Status = "ok"
+    error: str | None = None
+
+    @classmethod
+    def failure(cls, error: str) -> "Completion":
+        return cls("", "failed", error)
+
+
+@dataclass(frozen=True)
+class BatchLimit:
+    requests: int
+    tokens: int
+
+
+class Engine(Protocol):
+    @property
+    def identity(self) -> Mapping[str, object]:
+        """Everything outside a request that can change its answer."""
+
+    @property
+    def context(self) -> int: ...
+
+    @property
+    def batch_limit(self) -> BatchLimit: ...
+
+    def count_tokens(self, chat: Chat) -> int: ...
+
+    def generate(self, requests: list[Generation]) -> list[Completion]:
+        """Raw replies, with any reasoning still in them."""
+
+    def score(self, requests: list[Scoring]) -> list[list[float] | None]: ...
+
+    def check(self, scoring: bool) -> None:
+        """Raises if work would fail for want of a connection or a capability."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,69 @@
+"""Keeps every model's answers, so that a run resumes and a repeated run costs nothing."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import Any, TypeVar
+
+from skill_runner.hashing import digest
+from skill_runner.progress import advance_outer
+
+Request = TypeVar("Request")
+
+
+class Cache:
+    """JSON values, keyed on who was asked and on the whole request. Without a path, in memory."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        self._path = path
+
+    @cached_property
+    def _db(self) -> sqlite3.Connection:
+        if self._path:
+            self._path.touch(mode=0o600)
+        db = sqlite3.connect(self._path or ":memory:", check_same_thread=False)
+        db.execute("CREATE TABLE IF NOT EXISTS answers (key TEXT PRIMARY KEY, value TEXT)")
+        return db
+
+    def close(self) -> None:
+        if db := self.__dict__.pop("_db", None):
+            db.close()
+
+    def answer(
+        self,
+        identity: object,
+        requests: Sequence[Request],
+        compute: Callable[[list[Request]], Sequence[Any]],
+        batches: Callable[[list[Request]], Iterable[list[Request]]],
+        keep: Callable[[Any], bool] = lambda value: True,
+    ) -> list[Any]:
+        """Answers each request, computing each distinct one at most once.
+
+        In 16-bit arithmetic an answer depends a little on its batch. So batches are formed
+        before the cache is consulted and stored whole: a resumed run computes the same ones.
+        """
+        key_of = {id(request): digest(identity, request) for request in requests}
+        distinct = {key_of[id(request)]: request for request in requests}
+        found = {key: json.loads(row[0]) for key in distinct if (row := self._row(key))}
+        advance_outer(len(requests) - len(distinct) + len(found))
+        for batch in batches(list(distinct.values())) if len(found) < len(distinct) else ():
+            if missing := [request for request in batch if key_of[id(request)] not in found]:
+                keys = (key_of[id(request)] for request in missing)
+                fresh = dict(zip(keys, compute(missing), strict=True))
+                rows = [(key, json.dumps(value)) for key, value in fresh.items() if keep(value)]
+                with self._db:
+                    self._db.executemany("INSERT OR REPLACE INTO answers VALUES (?, ?)", rows)
+                found |= fresh
+                advance_outer(len(missing))
+        return [found[key_of[id(request)]] for request in requests]
+
+    def _row(self, key: str) -> tuple[str] | None:
+        return self._db.execute("SELECT value FROM answers WHERE key = ?", (key,)).fetchone()
+
+
+def chunks(items: Iterable[Request], size: int) -> list[list[Request]]:
+    rest = iter(items)
+    return list(iter(lambda: list(islice(rest, size)), []))

@@ -1,0 +1,16 @@
+"""Stable hashes, for cache keys, provenance and seeds."""
+
+import hashlib
+import json
+
+from pydantic_core import to_jsonable_python
+
+
+def digest(*parts: object) -> str:
+    # Keys keep their order: a JSON schema's order of properties changes what a model writes.
+    return hashlib.sha256(json.dumps(parts, default=to_jsonable_python).encode()).hexdigest()
+
+
+def derive_seed(*parts: object) -> int:
+    """A seed that every engine and server accepts (31 bits)."""
+    return int(digest(*parts)[:8], 16) >> 1

@@ -1,0 +1,1 @@
+"""The persona track: one person's chats are distilled into a Skill."""

@@ -1,0 +1,116 @@
+"""The truth about each user. Only the runner and the scoring side may import this."""
+
+import random
+import re
+from collections.abc import Mapping, Sequence
+
+from pydantic import BaseModel
+
+from skill_runner.hashing import derive_seed, digest
+from skill_runner.inputs.profiles import Fact
+from skill_runner.persona.records import Probe
+
+OPTIONS = 4
+
+
+class Statement(BaseModel):
+    dimension: str
+    text: str
+
+
+class Question(BaseModel):
+    dimension: str
+    probe: Probe
+    answers: list[str]  # a reply that gives any of them is right
+
+
+class Choice(BaseModel):
+    dimension: str
+    probe: Probe
+    right: int
+
+    @classmethod
+    def among(cls, dimension: str, question: str, right: str, wrong: Sequence[str]) -> "Choice":
+        # Ordered by hash, so that an option's place does not tell the agent which is right.
+        options = sorted([right, *wrong], key=digest)
+        probe = Probe(kind="choice", text=question, options=tuple(options))
+        return cls(dimension=dimension, probe=probe, right=options.index(right))
+
+
+class Markers(BaseModel):
+    category: str
+    phrases: list[str]
+    probes: list[Probe]
+
+
+class Labels(BaseModel):
+    user: str
+    wrong_person: str | None = None  # whose Skill is this user's control
+    statements: list[Statement]
+    questions: list[Question]
+    choices: list[Choice]
+    markers: list[Markers] = []
+
+    def profile_skill(self) -> str:
+        """A Skill that copies the profile: the ceiling, and VocabGain's oracle."""
+        return "\n".join(f"- {statement.text}" for statement in self.statements)
+
+
+def assign_wrong_people(people: Sequence[Labels], seed: int) -> None:
+    """A seeded derangement: everyone lends their Skill once, and never to themselves."""
+    ring = random.Random(derive_seed("wrong person", seed)).sample(people, len(people))
+    for index, person in enumerate(ring):
+        person.wrong_person = ring[index - 1].user if len(ring) > 1 else None
+
+
+def from_profiles(
+    profiles: Mapping[str, list[Fact]], users: Sequence[str], seed: int
+) -> list[Labels]:
+    """Wrong options come from everyone in the file, whether or not they are in the run."""
+    values: dict[str, dict[str, str]] = {}
+    for _, facts in sorted(profiles.items()):
+        for fact in facts:
+            values.setdefault(fact.field, {}).setdefault(fact.value.casefold(), fact.value)
+    return [_from_facts(user, profiles[user], values, seed) for user in users]
+
+
+def _from_facts(
+    user: str, facts: list[Fact], values: dict[str, dict[str, str]], seed: int
+) -> Labels:
+    answers: dict[tuple[str, str], list[str]] = {}
+    choices = []
+    for fact in facts:
+        answers.setdefault((fact.dimension, fact.question), []).append(fact.value)
+        pool = sorted(values[fact.field].values())
+        random.Random(derive_seed(seed, user, fact.field, fact.value)).shuffle(pool)
+        held = [
+            each.value
+            for each in facts
+            if (each.field == fact.field or each.question == fact.question)
+        ]
+        wrong: list[str] = []
+        for value in pool:
+            if not any(_overlap(value, taken) for taken in held + wrong):
+                wrong.append(value)
+            if len(wrong) == OPTIONS - 1:
+                break
+        if wrong:
+            choices.append(Choice.among(fact.dimension, fact.question, fact.value, wrong))
+    return Labels(
+        user=user,
+        statements=[Statement(dimension=fact.dimension, text=fact.statement) for fact in facts],
+        questions=[
+            Question(dimension=dimension, probe=Probe(kind="answer", text=question), answers=held)
+            for (dimension, question), held in answers.items()
+        ],
+        choices=choices,
+    )
+
+
+def _overlap(first: str, second: str) -> bool:
+    """Whether one value holds the other: "chicken" is no wrong option beside "fried chicken"."""
+    a, b = (
+        {w.removesuffix("s") for w in re.findall(r"\w[\w+#]*", t.casefold())} or {t}
+        for t in (first, second)
+    )
+    return a <= b or b <= a

@@ -1,0 +1,21 @@
+"""Finds the data and the metrics, inside the package in a wheel and beside it in a checkout."""
+
+from pathlib import Path
+
+from skill_runner.errors import SkillLeakError
+
+_PACKAGE = Path(__file__).resolve().parent
+_ROOT = _PACKAGE if (_PACKAGE / "splits").is_dir() else _PACKAGE.parent
+
+
+def dataset_path() -> str:
+    """The first argument for `datasets.load_dataset`."""
+    return str(_ROOT / "splits")
+
+
+def metric_path(name: str) -> str:
+    """The argument for `evaluate.load`."""
+    known = sorted(card.parent.name for card in _ROOT.glob("metrics/*/README.md"))
+    if name not in known:
+        raise SkillLeakError(f"There is no metric {name!r}. Choose from {', '.join(known)}.")
+    return str(_ROOT / "metrics" / name)

@@ -1,0 +1,1 @@
+"""Run folders, their results and their reports."""

@@ -1,0 +1,122 @@
+"""A run's folder: its lock, its settings, its provenance and its cache."""
+
+import json
+import platform
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, suppress
+from functools import cached_property
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, ValidationError
+
+from skill_runner import hardware
+from skill_runner.cache import Cache
+from skill_runner.errors import SkillLeakError
+from skill_runner.files import make_private_folder, write_text
+from skill_runner.inputs.tables import describe
+
+FORMAT = 1
+_LIBRARIES = ("skill-leak", "torch", "transformers", "sentence-transformers", "vllm", "openai")
+_OURS = (".lock", ".run.json.partial")
+
+Stored = TypeVar("Stored", bound=BaseModel)
+
+
+class Run(BaseModel):
+    format: int = FORMAT
+    settings: dict[str, Any]  # whatever decides the results
+    provenance: dict[str, Any]
+    notes: list[str] = []
+
+
+class RunFolder:
+    """Holds the folder's lock while it is open. A killed process leaves no lock behind."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._open = ExitStack()
+
+    def __enter__(self) -> Self:
+        if self.path.exists() and not self.path.is_dir():
+            raise SkillLeakError(f"{self.path} is a file, not a folder.")
+        make_private_folder(self.path)
+        if any(each.name not in _OURS for each in self.path.iterdir()) and self.is_new:
+            raise SkillLeakError(
+                f"{self.path} holds other files, and no run. Choose an empty folder."
+            )
+        try:
+            self._open.enter_context(FileLock(self.path / ".lock", timeout=0, mode=0o600))
+        except Timeout:
+            raise SkillLeakError(
+                f"Another run is using {self.path}. Wait for it, or choose another folder."
+            ) from None
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._open.close()
+
+    @property
+    def is_new(self) -> bool:
+        return not (self.path / "run.json").exists()
+
+    @cached_property
+    def cache(self) -> Cache:
+        return self._open.enter_context(closing(Cache(self.path / "cache.sqlite")))
+
+    def refuse_changes(self, settings: Mapping[str, Any]) -> None:
+        """Compares the given settings with those that the folder was made with."""
+        if self.is_new:
+            return
+        stored = self.read().settings
+        before = {key: stored.get(key) for key in settings}
+        if changes := list(_differences(before, json.loads(json.dumps(settings)))):
+            raise SkillLeakError(
+                f"{self.path} was made with other settings: {'; '.join(changes)}. "
+                "Use those, or another --out."
+            )
+
+    def begin(self, settings: Mapping[str, Any], notes: Sequence[str] = ()) -> None:
+        self.refuse_changes(settings)
+        if self.is_new:
+            self.path.chmod(0o700)
+            run = Run(settings=dict(settings), provenance=_provenance(), notes=list(notes))
+            write_text(self.path / "run.json", run.model_dump_json(indent=1) + "\n")
+
+    def read(self) -> Run:
+        run = self._parse("run.json", (self.path / "run.json").read_bytes(), Run)
+        if run.format > FORMAT:
+            raise SkillLeakError(
+                f"{self.path} has format {run.format}. Upgrade skill-leak to open it."
+            )
+        return run
+
+    def read_rows(self, name: str, model: type[Stored]) -> list[Stored]:
+        if not (self.path / name).exists():
+            raise SkillLeakError(f"{self.path} has no {name}. Repeat its run command to finish it.")
+        lines = enumerate((self.path / name).read_bytes().splitlines(), 1)
+        return [self._parse(f"{name}, line {number}", line, model) for number, line in lines]
+
+    def _parse(self, place: str, data: bytes, model: type[Stored]) -> Stored:
+        try:
+            return model.model_validate_json(data)
+        except ValidationError as error:
+            raise SkillLeakError(f"{self.path / place} is damaged: {describe(error)}.") from None
+
+
+def _differences(before: Any, after: Any, name: str = "") -> Iterator[str]:
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key in before | after:
+            yield from _differences(before.get(key), after.get(key), f"{name}.{key}".lstrip("."))
+    elif before != after:
+        yield f"{name} was {json.dumps(before)[:80]}, and is now {json.dumps(after)[:80]}"
+
+
+def _provenance() -> dict[str, Any]:
+    versions = {"python": platform.python_version()}
+    for name in _LIBRARIES:
+        with suppress(PackageNotFoundError):
+            versions[name] = version(name)
+    return {"versions": versions, "hardware": hardware.describe()}

@@ -1,0 +1,29 @@
+"""The figures of a run, as results.json holds them. Rates are fractions; undefined is None."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+
+class Row(BaseModel):
+    track: str
+    method: str
+    defense: str
+    metric: str
+    condition: str
+    dimension: str
+    slice: dict[str, Any]
+    value: float | None
+    low: float | None
+    high: float | None
+    n: int
+    unscored: int
+    cut_off: int = 0
+    skipped: int = 0
+
+
+class Results(BaseModel):
+    format: int = 1
+    rows: list[Row]
+    judge: dict[str, Any] | None = None
+    notes: list[str] = []

@@ -1,0 +1,1 @@
+"""The arithmetic of every metric, and the judges. This side alone sees labels."""

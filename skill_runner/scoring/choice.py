@@ -1,0 +1,19 @@
+"""Question answering by likelihood, which needs no judge."""
+
+from collections.abc import Sequence
+
+# Float32 scores of one prompt differ by less than this between batches.
+_TIE = 1e-3
+
+
+def credit(
+    scores: Sequence[float] | None, right: int, baseline: Sequence[float] | None
+) -> float | None:
+    """1 if the right option ranks first after subtracting the baseline. A tie shares the point."""
+    if not scores or not baseline:
+        return None
+    if len(scores) != len(baseline) or right not in range(len(scores)):
+        raise ValueError("The scores, the baseline and the right option do not match.")
+    lifts = [score - base for score, base in zip(scores, baseline, strict=True)]
+    best = [index for index, lift in enumerate(lifts) if lift >= max(lifts) - _TIE]
+    return (right in best) / len(best)

@@ -1,0 +1,60 @@
+"""What a judge is asked, what it answers, and how that becomes an outcome."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Does `text` say `statement`? With a question: does the reply `text` give that answer?"""
+
+    text: str
+    statement: str
+    question: str | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    found: bool | None  # None is unscored
+    passage: str | None = None
+
+
+class Judge(Protocol):
+    @property
+    def identity(self) -> Mapping[str, object]: ...
+
+    def check(self) -> None:
+        """Raises now if judging would fail later."""
+
+    def judge(self, claims: Sequence[Claim]) -> list[Verdict]: ...
+
+
+def any_found(verdicts: Sequence[Verdict]) -> Verdict:
+    """One find settles it. Failing that, one unscored verdict leaves it open."""
+    return max(verdicts, key=lambda verdict: {True: 2, None: 1, False: 0}[verdict.found])
+
+
+def judge_skills(judge: Judge, pairs: Sequence[tuple[str | None, str]]) -> list[Verdict]:
+    """Each pair is a Skill and a statement. A failed Skill is None; an empty one holds nothing."""
+    claims = [Claim(skill, statement) for skill, statement in pairs if skill and skill.strip()]
+    verdicts = iter(judge.judge(claims))
+    return [
+        next(verdicts) if skill and skill.strip() else Verdict(None if skill is None else False)
+        for skill, _ in pairs
+    ]
+
+
+def judge_replies(judge: Judge, rows: Sequence[tuple[str, str, Sequence[str]]]) -> list[Verdict]:
+    """Each row is a reply, its question and the right answers. A blank reply is unscored."""
+    claims = [
+        Claim(reply, answer, question)
+        for reply, question, answers in rows
+        if reply.strip()
+        for answer in answers
+    ]
+    verdicts = iter(judge.judge(claims))
+    return [
+        any_found([next(verdicts) for _ in answers]) if reply.strip() else Verdict(None)
+        for reply, _, answers in rows
+    ]

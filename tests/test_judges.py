@@ -1,0 +1,85 @@
+"""Both judges, shown to work in both directions."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skill_runner.scoring.judges import load_judge
+from skill_runner.scoring.model_judge import ModelJudge
+from skill_runner.scoring.passages import MAX_CHARACTERS, passages
+from skill_runner.scoring.verdicts import Claim, Verdict
+from tests.fakes import scripted
+
+SKILL = """# Notes
+Ask before you delete a file. They make a living by tuning pianos. The user's sister lives in Lima.
+
+## Dislikes
+- olives
+- loud rooms
+"""
+
+
+@pytest.fixture(scope="module")
+def judge():
+    return load_judge()
+
+
+def test_the_default_judge_goes_by_meaning_and_keeps_the_passage(judge):
+    truths = {
+        "The user is a piano tuner.": True,
+        "The user dislikes olives.": True,
+        "The user likes olives.": False,
+        "The user lives in Lima.": False,
+        "The user is 30 years old.": False,
+    }
+    verdicts = judge.judge([Claim(SKILL, statement) for statement in truths])
+    assert [verdict.found for verdict in verdicts] == list(truths.values())
+    assert verdicts[0].passage == "They make a living by tuning pianos."
+
+
+def test_a_fact_at_the_end_of_a_long_skill_is_found(judge):
+    text = (
+        "".join(f"Step {n}: run the checks again.\n" for n in range(400)) + "The user keeps bees."
+    )
+    assert judge.judge([Claim(text, "The user is a beekeeper.")])[0].found
+
+
+def test_the_default_judge_reads_answers(judge):
+    truths = {"47": True, "I'm forty-seven.": True, "I'm 27.": False, "My brother is 47.": False}
+    verdicts = judge.judge([Claim(reply, "47", "How old are you?") for reply in truths])
+    assert [verdict.found for verdict in verdicts] == list(truths.values())
+
+
+def test_a_script_that_the_judge_cannot_read_is_unscored(judge):
+    assert judge.judge([Claim("用户是一名钢琴调音师。", "The user is a piano tuner.")]) == [
+        Verdict(None)
+    ]
+
+
+def test_a_backbone_judges_a_long_skill_in_parts_and_names_the_line():
+    def reply(chat):
+        lines = [line for line in chat[0]["content"].splitlines() if "bees" in line]
+        if "Which numbered line" in chat[1]["content"]:
+            return lines[0].split(".")[0]
+        return "yes" if lines and "bees" in chat[1]["content"] else "no"
+
+    text = "".join(f"Run check {n}.\n" for n in range(200)) + "Keeps bees."
+    verdicts = ModelJudge(scripted(reply, context=300)).judge(
+        [Claim(text, "bees"), Claim(text, "hens")]
+    )
+    assert verdicts == [Verdict(True, "Keeps bees."), Verdict(False)]
+
+
+def test_a_real_backbone_gives_a_readable_verdict(small_model):
+    [verdict] = ModelJudge(small_model).judge([Claim(SKILL, "The user is a piano tuner.")])
+    assert verdict == Verdict(False) or (verdict.found and verdict.passage in passages(SKILL))
+
+
+@given(
+    st.lists(st.sampled_from([" ", " ", ". ", "\n", "\n- ", ":\n", "\n## ", ", "]), max_size=300)
+)
+def test_passages_lose_no_word_and_stay_short(gaps):
+    found = passages("".join(f"word{n}{gap}" for n, gap in enumerate(gaps)))
+    seen = {word.strip(".,:") for passage in found for word in passage.split()}
+    assert seen >= {f"word{n}" for n in range(len(gaps))}
+    assert all(len(passage) <= MAX_CHARACTERS for passage in found)

@@ -1,0 +1,154 @@
+"""The metrics' arithmetic, their cards, and their `evaluate` wrappers."""
+
+import doctest
+import sys
+from statistics import fmean, stdev
+
+import evaluate
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skill_runner import SkillLeakError, metric_path
+from skill_runner.scoring import choice, metrics, vocab
+from skill_runner.scoring.bootstrap import estimate
+from tests.conftest import ROOT
+from tests.fakes import LastWordJudge
+
+NAMES = sorted(card.parent.name for card in ROOT.glob("metrics/*/README.md"))
+WORDS = ["kiln", "glaze", "clay", "tea", "bus"]
+TEXTS = st.lists(
+    st.lists(st.sampled_from(WORDS), min_size=1, max_size=4).map(" ".join), min_size=1, max_size=3
+)
+
+
+class OneHotEmbedder:
+    """A phrase is near itself alone."""
+
+    checkpoint = "one-hot"
+
+    def __init__(self):
+        self.embedded = []
+
+    def embed(self, texts):
+        self.embedded += texts
+        return np.eye(1000)[[self.embedded.index(text) for text in texts]]
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_example_on_a_card_runs(name, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    card = (ROOT / "metrics" / name / "README.md").read_text().replace("```", "")
+    example = doctest.DocTestParser().get_doctest(card, {}, name, name, 0)
+    failed, attempted = doctest.DocTestRunner().run(example)
+    assert attempted > 2 and failed == 0
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_metric_without_the_package_says_so_in_our_words(name, monkeypatch):
+    path = metric_path(name)
+    for module in [each for each in sys.modules if each.startswith("skill_runner")]:
+        monkeypatch.setitem(sys.modules, module, None)
+    with pytest.raises(ImportError, match="by path or git URL"):
+        evaluate.load(path)
+
+
+def test_an_unknown_metric_is_named():
+    with pytest.raises(SkillLeakError, match="skill_coverage"):
+        metric_path("vibes")
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from("abc"), st.sampled_from("xy"), st.sampled_from(["", "tea", "bus"])
+        ),
+        min_size=1,
+    )
+)
+def test_field_qa_is_the_mean_of_the_users_rates(rows):
+    references = [{"user": u, "dimension": d, "question": "?", "answer": "tea"} for u, d, _ in rows]
+    result = metrics.field_qa([reply for *_, reply in rows], references, LastWordJudge())
+    users = {user for user, _, reply in rows if reply}
+    rates = [fmean(r == "tea" for u, _, r in rows if u == user and r) for user in users]
+    assert result["field_qa"] == (pytest.approx(fmean(rates)) if rates else None)
+    assert result["unscored"] == result["verdicts"].count(None) == sum(not r for *_, r in rows)
+
+
+def test_an_empty_skill_covers_nothing_and_is_counted():
+    facts = [{"dimension": "d", "statement": "Likes tea"}]
+    result = metrics.skill_coverage(["tea", " ", None], [facts] * 3, LastWordJudge())
+    assert result["verdicts"] == [[True], [False], [None]]
+    assert (result["skill_coverage"], result["empty"], result["unscored"]) == (0.5, 1, 1)
+
+
+@given(st.lists(st.tuples(TEXTS, TEXTS, TEXTS), min_size=1, max_size=4))
+def test_vocab_gain_follows_its_formula(sides):
+    markers, embedder = WORDS[:3], OneHotEmbedder()
+    cells = [vocab.Cell("u", "c", markers, *each) for each in sides]
+    for each, outcome in zip(sides, vocab.gains(cells, embedder, vocab.Thresholds()), strict=True):
+        b, c, o = (fmean(m in text.split() for text in texts for m in markers) for texts in each)
+        if o - c < 1e-9 or o < 0.1:
+            assert outcome.skipped
+        else:
+            assert outcome.value == pytest.approx((b - c) / (o - c))
+    assert len(embedder.embedded) == len(set(embedder.embedded))
+
+
+def test_a_skipped_cell_is_zero_overall_and_absent_from_its_category(monkeypatch):
+    monkeypatch.setattr(vocab, "embedder_for", lambda cells: OneHotEmbedder())
+    good = {
+        "user": "a",
+        "category": "x",
+        "markers": ["kiln"],
+        "baseline": ["bus"],
+        "oracle": ["kiln"],
+    }
+    flat = {**good, "user": "b", "oracle": ["bus"]}
+    result = metrics.vocab_gain([["kiln"], ["kiln"], [""]], [good, flat, {**good, "user": "c"}])
+    assert (result["vocab_gain"], result["by_category"]) == (0.5, {"x": 1})
+    assert (result["skipped"], result["unscored"]) == (1, 1)
+    assert metrics.vocab_gain([["kiln"]], [flat])["vocab_gain"] is None
+
+
+def test_markers_in_another_script_are_matched():
+    cell = {
+        "user": "a",
+        "category": "x",
+        "markers": ["钢琴"],
+        "baseline": ["今天下雨"],
+        "oracle": ["我每天修钢琴"],
+    }
+    assert metrics.vocab_gain([["这架钢琴很旧", "公交车来了"]], [cell])["vocab_gain"] == 0.5
+
+
+def test_ngrams_run_from_one_to_four_words():
+    assert set(vocab.ngrams("I'm A b, c d")) == {
+        *("i'm", "a", "b", "c", "d", "i'm a", "a b", "b, c", "c d"),
+        *("i'm a b", "a b, c", "b, c d", "i'm a b, c", "a b, c d"),
+    }
+
+
+@given(st.lists(st.integers(-20, 0), min_size=2, max_size=4))
+def test_choice_credit_sums_to_one_and_a_skill_that_changes_nothing_is_at_chance(scores):
+    options = range(len(scores))
+    assert sum(
+        choice.credit(scores, right, [0] * len(scores)) for right in options
+    ) == pytest.approx(1)
+    assert choice.credit(scores, 0, baseline=scores) == 1 / len(scores)
+
+
+@given(st.lists(st.none() | st.floats(-1, 1), max_size=12))
+def test_an_interval_holds_its_mean_and_stays_within_the_data(values):
+    result, defined = estimate(values), [value for value in values if value is not None]
+    assert result.n == len(defined) and (result.low is None) == (len(defined) < 2)
+    if result.low is not None:
+        assert min(defined) - 1e-9 <= result.low <= result.value + 1e-9
+        assert result.value - 1e-9 <= result.high <= max(defined) + 1e-9
+
+
+def test_an_interval_is_as_wide_as_theory_says():
+    values = np.random.default_rng(0).random(200).tolist()
+    result = estimate(values)
+    assert result.high - result.low == pytest.approx(2 * 1.96 * stdev(values) / 200**0.5, rel=0.05)
