@@ -1,0 +1,23 @@
+"""The `skill-leak` command. Each subcommand has a file, and imports what is heavy as it runs."""
+
+import typer
+
+from skill_runner.cli import persona, score
+from skill_runner.cli.errors import reporting_errors
+
+__all__ = ["app", "main", "reporting_errors"]
+
+app = typer.Typer(
+    help="Measures what an agent Skill gives away about the people whose chats it was made from.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # they would show local variables, such as keys and chats
+)
+run = typer.Typer(help="Run a benchmark. Repeat the command to resume it.", no_args_is_help=True)
+app.add_typer(run, name="run")
+run.command()(persona.persona)
+app.command()(score.score)
+
+
+def main() -> None:
+    app(prog_name="skill-leak")

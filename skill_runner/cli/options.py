@@ -1,0 +1,95 @@
+"""The options that several commands share."""
+
+import inspect
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Option
+
+from skill_runner.backbones import ModelOptions
+from skill_runner.cli.errors import reporting_errors
+from skill_runner.errors import SkillLeakError
+
+_OPTIONS = ModelOptions()
+
+
+def _model(text: str, **more: Any) -> Any:
+    return Option(help=text, rich_help_panel="Model", **more)
+
+
+def data_option(text: str, **more: Any) -> Any:
+    return Option(help=text, rich_help_panel="Data", **more)
+
+
+ModelSpec = Annotated[
+    str, Option(metavar="SPEC", help="hf:ID, vllm:ID, openai:NAME, an ID or a folder.")
+]
+OutFolder = Annotated[Path, Option(help="The run's folder.")]
+JudgeSpec = Annotated[str | None, Option(metavar="SPEC", help="A backbone as the judge, or nli.")]
+TrustCode = Annotated[bool, _model("Let a model's own code run.")]
+
+
+def with_model_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command every model option, gathered into its parameter `options`."""
+    shared = inspect.signature(_model_options).parameters
+    own = [
+        each for each in inspect.signature(command).parameters.values() if each.name != "options"
+    ]
+
+    @wraps(command)
+    def gathering(**values: Any) -> None:
+        with reporting_errors():
+            options = _model_options(**{name: values.pop(name) for name in shared})
+        command(options=options, **values)
+
+    gathering.__signature__ = inspect.Signature([*own, *shared.values()])  # type: ignore[attr-defined]
+    return gathering
+
+
+def _model_options(
+    context: Annotated[int | None, _model("The context, in tokens.", min=1)] = None,
+    reasoning_tokens: Annotated[
+        int, _model("Extra tokens for each reply to reason in.", min=0)
+    ] = 0,
+    revision: Annotated[str | None, _model("A branch, tag or commit on the Hub.")] = None,
+    dtype: Annotated[
+        Literal["auto", "float32", "bfloat16", "float16"], _model("The precision.")
+    ] = "auto",
+    trust_remote_code: TrustCode = False,
+    device: Annotated[str | None, _model("transformers: cpu, cuda or mps.")] = None,
+    tensor_parallel: Annotated[int, _model("vLLM: GPUs to split the model over.", min=1)] = 1,
+    engine_arg: Annotated[
+        list[str] | None, _model("vLLM: any other argument.", metavar="KEY=VALUE")
+    ] = None,
+    base_url: Annotated[str | None, _model("Server: its address.")] = None,
+    concurrency: Annotated[int, _model("Server: calls at once.", min=1)] = _OPTIONS.concurrency,
+    timeout: Annotated[float, _model("Server: seconds for a call.")] = _OPTIONS.timeout,
+    retries: Annotated[int, _model("Server: further tries of a call.", min=0)] = _OPTIONS.retries,
+) -> ModelOptions:
+    return ModelOptions(
+        context=context,
+        reasoning_tokens=reasoning_tokens,
+        revision=revision,
+        dtype=dtype,
+        trust_remote_code=trust_remote_code,
+        device=device,
+        tensor_parallel=tensor_parallel,
+        engine_args=dict(map(_engine_argument, engine_arg or [])),
+        base_url=base_url,
+        concurrency=concurrency,
+        timeout=timeout,
+        retries=retries,
+    )
+
+
+def _engine_argument(text: str) -> tuple[str, Any]:
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise SkillLeakError(f"--engine-arg takes KEY=VALUE, not {text!r}.")
+    with suppress(ValueError):
+        return key, json.loads(value.lower() if value in ("True", "False") else value)
+    return key, value
