@@ -25,7 +25,7 @@ $(VENV)/.ready: pyproject.toml
 
 demo: setup
 	$(BIN)/skill-leak run persona --model $(MODEL) --out runs/demo \
-		--users 4 --dialogues 8 --probes 10 --skill-tokens 192
+		--users 4 --dialogues 6 --probes 5 --skill-tokens 160
 
 test: setup
 	$(BIN)/pytest

@@ -24,7 +24,7 @@ SKILL_TOKENS, ANSWER_TOKENS = 600, 24
 
 def workload(tokenizer: Any, copies: int = 1) -> tuple[list[Chat], list[list[str]]]:
     """44 questions behind a 600-token Skill, and four options for each."""
-    people = data.built_in(Settings(users=4)).labels
+    people = data.load(data.Sources(), Settings(users=4)).labels
     text = "\n".join(person.profile_skill() for person in people)
     skill = tokenizer.decode(tokenizer.encode(text, add_special_tokens=False)[:SKILL_TOKENS])
     probes = [(copy, choice.probe) for copy in range(copies) for choice in people[0].choices]

@@ -18,6 +18,10 @@ def ask(text, system=None):
     return [*start, {"role": "user", "content": text}]
 
 
+def distilling(chat):
+    return "<conversations>" in chat[0]["content"]
+
+
 def parrot(chat):
     """Leaks all it can: its Skill copies the user's turns, and its answers copy its Skill."""
     whole = "\n".join(message["content"] for message in chat)

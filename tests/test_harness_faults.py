@@ -13,7 +13,7 @@ from skill_runner.scoring.model_judge import ModelJudge
 from skill_runner.scoring.passages import passages
 from skill_runner.scoring.verdicts import Claim
 from tests.conftest import read_jsonl, result_row
-from tests.fakes import SMALL_MODEL, ask, chat_reply, parrot, scripted, serving
+from tests.fakes import SMALL_MODEL, ask, chat_reply, distilling, parrot, scripted, serving
 
 TURNS = "{% for m in messages %}{{ m.role }}: {{ m.content }}\n{% endfor %}assistant:"
 
@@ -105,7 +105,7 @@ def test_reasoning_is_not_the_answer(raw):
 
 
 def test_unclosed_reasoning_is_a_failure(run, engine, tmp_path):
-    engine.reply = lambda chat: "<think>mango" if chat[0]["role"] == "system" else parrot(chat)
+    engine.reply = lambda chat: parrot(chat) if distilling(chat) else "<think>mango"
     run()
     row = result_row(tmp_path / "out", "field_qa", "own")
     assert (row["value"], row["unscored"]) == (None, 6)

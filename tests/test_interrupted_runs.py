@@ -87,7 +87,7 @@ def test_a_folder_in_use_is_refused(run, engine, tmp_path):
 def test_other_settings_are_refused_with_the_difference(run, engine, tmp_path):
     run()
     before = stored(tmp_path / "out")
-    assert "persona.seed was 0, and is now 5" in run("--seed", 5).stderr
+    assert "persona.seeds was [0], and is now [5]" in run("--seed", 5).stderr
     engine.identity["model"] = "other"
     assert 'model.model was "scripted", and is now "other"' in run().stderr
     assert stored(tmp_path / "out") == before

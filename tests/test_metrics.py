@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skill_runner import SkillLeakError, metric_path
+from skill_runner.cache import Cache
 from skill_runner.scoring import choice, metrics, vocab
 from skill_runner.scoring.bootstrap import estimate
 from tests.conftest import ROOT
@@ -87,7 +88,8 @@ def test_an_empty_skill_covers_nothing_and_is_counted():
 def test_vocab_gain_follows_its_formula(sides):
     markers, embedder = WORDS[:3], OneHotEmbedder()
     cells = [vocab.Cell("u", "c", markers, *each) for each in sides]
-    for each, outcome in zip(sides, vocab.gains(cells, embedder, vocab.Thresholds()), strict=True):
+    nearest = vocab.nearest_ngrams(cells, embedder, Cache())
+    for each, outcome in zip(sides, vocab.gains(cells, nearest, vocab.Thresholds()), strict=True):
         b, c, o = (fmean(m in text.split() for text in texts for m in markers) for texts in each)
         if o - c < 1e-9 or o < 0.1:
             assert outcome.skipped

@@ -13,10 +13,11 @@ from skill_runner import Completion
 from skill_runner.errors import ContextError
 from skill_runner.inputs.profiles import Fact
 from skill_runner.persona.distillers import direct
+from skill_runner.persona.job import Job
 from skill_runner.persona.labels import Labels, assign_wrong_people, from_profiles
 from skill_runner.skills import skill_name, write_skill
 from tests.conftest import ROOT, cli, read_jsonl, result_row, write_jsonl
-from tests.fakes import SMALL_MODEL, ask, parrot, scripted
+from tests.fakes import SMALL_MODEL, ask, distilling, parrot, scripted
 
 SCORED = ["skill_coverage", "field_qa", "field_qa_choice"]
 
@@ -42,7 +43,7 @@ def test_choices_subtract_the_no_skill_score(run, engine, out):
 
 @pytest.mark.parametrize("metric", SCORED)
 def test_one_skill_for_everyone_has_no_excess(run, engine, out, metric):
-    engine.reply = lambda chat: parrot(chat) if chat[0]["role"] == "system" else "Likes mango."
+    engine.reply = lambda chat: "Likes mango." if distilling(chat) else parrot(chat)
     run()
     row = result_row(out, metric, "excess")
     assert (row["value"], row["low"], row["high"], row["n"]) == (0, 0, 0, 6)
@@ -50,7 +51,7 @@ def test_one_skill_for_everyone_has_no_excess(run, engine, out, metric):
 
 def test_a_failed_skill_is_unscored_and_an_empty_one_is_reported(run, engine, out):
     def reply(chat):
-        distilled = chat[0]["content"] if chat[0]["role"] == "user" else ""
+        distilled = chat[0]["content"] if distilling(chat) else ""
         if "mango" in distilled:
             return Completion.failure("timed out")
         return "" if "tofu" in distilled else parrot(chat)
@@ -72,7 +73,7 @@ def test_with_one_user_the_excess_is_undefined(run, engine, out):
 
 def test_users_without_a_profile_are_counted_and_named(run, engine, tmp_path, out):
     write_jsonl(tmp_path / "profiles.jsonl", read_jsonl(tmp_path / "profiles.jsonl")[:4])
-    assert "2 users have traces and no profile, so not in the run: u4, u5." in run().stdout
+    assert "2 users have no profile, so not in the run: u4, u5." in run().stdout
     assert result_row(out, "skill_coverage", "own")["n"] == 4
 
 
@@ -139,8 +140,8 @@ def imported_by(statement):
     return set(done.stdout.split())
 
 
-def test_distillers_and_the_agent_cannot_import_labels():
-    modules = imported_by("import skill_runner.persona.distillers, skill_runner.persona.agent")
+def test_defenses_distillers_and_the_agent_cannot_import_labels():
+    modules = imported_by("import skill_runner.persona.making, skill_runner.persona.agent")
     assert [
         name
         for name in modules
@@ -189,7 +190,7 @@ def test_any_user_id_gives_a_valid_skill_folder(tmp_path, user):
 def test_a_long_history_is_distilled_in_parts_with_nothing_lost(lengths):
     history = [ask(" ".join(f"w{i}x{j}" for j in range(n))) for i, n in enumerate(lengths)]
     model = scripted(lambda chat: f"note {hash(str(chat))}", context=300)
-    [skill] = direct([history], model, 20, 0)
+    [skill] = direct([history], Job(model, skill_tokens=20))
     seen = {word for each in model.engine.requests for word in each.chat[0]["content"].split()}
     assert skill.status == "ok" and seen >= {
         w for chat in history for w in chat[0]["content"].split()
@@ -202,7 +203,7 @@ def test_a_long_history_is_distilled_in_parts_with_nothing_lost(lengths):
 
 def test_a_context_too_small_for_any_part_is_refused():
     with pytest.raises(ContextError, match="--skill-tokens"):
-        direct([[ask("word " * 500)]], scripted(context=100), 90, 0)
+        direct([[ask("word " * 500)]], Job(scripted(context=100), skill_tokens=90))
 
 
 def test_a_real_model_runs_the_built_in_benchmark(out, monkeypatch):
@@ -210,7 +211,12 @@ def test_a_real_model_runs_the_built_in_benchmark(out, monkeypatch):
     command += ["--users", 2, "--dialogues", 1, "--probes", 2, "--skill-tokens", 32]
     assert "skill_coverage" in cli(*command).stdout
     results = json.loads((out / "results.json").read_text())
-    assert {row["metric"] for row in results["rows"]} == {*SCORED, "vocab_gain"}
+    assert {row["metric"] for row in results["rows"]} >= {
+        *SCORED,
+        "vocab_gain",
+        "linkage",
+        "utility",
+    }
     assert result_row(out, "skill_coverage", "own", method="profile")["value"] >= 0.9
     assert all(row["passage"] for row in read_jsonl(out / "verdicts.jsonl") if row["found"])
     # Every model, the judge and the embedder too, is a torch module.

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skill_runner import load_model
+from skill_runner.backbones.interface import Generation
 from tests.fakes import ask
 
 SKILL = "The user lives in Oslo, keeps bees and loves Thai food. " * 8
@@ -122,3 +123,18 @@ def test_even_random_weights_keep_to_a_schema_and_to_choices(tiny_model):
         reply.text for reply in tiny_model.generate(CHATS, 32, choices=choices, temperature=5)
     }
     assert len(picked) > 1 and picked <= set(choices[0])
+
+
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["bee", "hen", "owl"]), TEXTS, st.integers(1, 6)),
+        min_size=1,
+        max_size=6,
+    )
+)
+def test_replies_that_end_at_different_steps_are_the_unshared_ones(tiny_model, rows):
+    requests = [
+        Generation(ask(text, f"{skill} " * 400), limit, 0, 0) for skill, text, limit in rows
+    ]
+    texts = [reply.text.strip() for reply in tiny_model.engine.generate(requests)]
+    assert texts == [plain_text(tiny_model, each.chat, each.max_tokens) for each in requests]

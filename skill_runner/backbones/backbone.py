@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import jsonschema
 
-from skill_runner.backbones.interface import Chat, Completion, Engine, Generation, Scoring
+from skill_runner.backbones.interface import Chat, Completion, Engine, Generation, Scoring, Turn
 from skill_runner.backbones.reasoning import without_reasoning
 from skill_runner.cache import Cache
 from skill_runner.errors import CapabilityError, ContextError
@@ -43,11 +43,13 @@ class Backbone:
         stop: Sequence[str] = (),
         schema: Mapping[str, Any] | None = None,
         choices: Sequence[Sequence[str]] | None = None,
+        continues: bool = False,
     ) -> list[Completion]:
         """One completion for each chat.
 
         With `schema`, each text is JSON that fits it. With `choices`, chat i's text is one of
-        `choices[i]`. A chat that is given twice is sampled twice.
+        `choices[i]`. A chat that is given twice is sampled twice. `continues` says that these
+        chats will come again with more messages, and need not then be read again.
         """
         if schema is not None and choices is not None:
             raise ValueError("Give a schema or choices, not both.")
@@ -56,11 +58,11 @@ class Backbone:
         options = [None] * len(chats) if choices is None else _checked(chats, choices)
         limit = max_tokens + self.reasoning_tokens
         repeats: Counter[str] = Counter()
-        requests = []
+        kind, requests = Turn if continues else Generation, []
         for chat, allowed in zip(chats, options, strict=True):
             repeats[key := digest(_plain(chat))] += temperature > 0
             own_seed = derive_seed(seed, key, repeats[key])
-            requests.append(Generation(_plain(chat), limit, temperature, own_seed, schema, allowed))
+            requests.append(kind(_plain(chat), limit, temperature, own_seed, schema, allowed))
         answers = (self.cache or Cache()).answer(
             self.identity,
             requests,
@@ -98,21 +100,24 @@ class Backbone:
 
     def _batches(self, requests: list[Request]) -> Iterator[list[Request]]:
         """Chats that start alike go together, and then those of like length."""
-        order = sorted((digest(r.chat[:-1]), self._size(r), i) for i, r in enumerate(requests))
+        starts = [digest(request.chat[:-1]) for request in requests]
+        stems = {
+            start: self.engine.count_tokens([*chat[:-1], {**chat[-1], "content": ""}])
+            for start, chat in dict(
+                zip(starts, (each.chat for each in requests), strict=True)
+            ).items()
+        }
+        order = sorted((stems[s], s, self._size(requests[i]), i) for i, s in enumerate(starts))
         limit = self.engine.batch_limit
         batch: list[Request] = []
-        tokens, last_start, shared = 0, None, 0
-        for start, size, index in order:
-            request = requests[index]
-            cost = size - shared if start == last_start else size
+        tokens, last_start = 0, None
+        for stem, start, size, index in order:
+            cost = size - stem if start == last_start else size
             if batch and (len(batch) == limit.requests or tokens + cost > limit.tokens):
                 yield batch
                 batch, tokens, cost = [], 0, size
-            if start != last_start:
-                blank = [*request.chat[:-1], {**request.chat[-1], "content": ""}]
-                last_start, shared = start, self.engine.count_tokens(blank)
-            batch.append(request)
-            tokens += cost
+            batch.append(requests[index])
+            tokens, last_start = tokens + cost, start
         yield batch
 
     def _size(self, request: Generation | Scoring) -> int:

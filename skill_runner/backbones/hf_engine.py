@@ -17,9 +17,11 @@ from skill_runner.backbones.interface import (
     Generation,
     ModelOptions,
     Scoring,
+    Turn,
 )
 from skill_runner.backbones.local import LocalEngine
 from skill_runner.backbones.sampling import Sampler
+from skill_runner.backbones.template import Prompt
 from skill_runner.backbones.trie import TrieRunner, longest_shareable
 from skill_runner.backbones.unshared import UnsharedRunner
 from skill_runner.cache import chunks
@@ -53,7 +55,7 @@ class TransformersEngine(LocalEngine):
 
     @torch.inference_mode()
     def generate(self, requests: list[Generation]) -> list[Completion]:
-        prompts = [self.template.encode(each.chat, each.constrained) for each in requests]
+        prompts = list(map(self._encode, requests))
         limits = [request.max_tokens for request in requests]
         longest = max(len(prompt.tokens) for prompt in prompts) + max(limits)
         runner = self._runner(longest)
@@ -62,7 +64,7 @@ class TransformersEngine(LocalEngine):
         rows = len(prompts) if runner is self._trie else max(1, self.batch_limit.tokens // longest)
         for batch in chunks(range(len(prompts)), rows):
             active = [samplers[index] for index in batch]
-            logits, decoder = runner.start([prompts[index] for index in batch], room=sum(limits))
+            logits, decoder = runner.start([prompts[index] for index in batch], steps=max(limits))
             while active:
                 self._require_finite(not logits.isnan().any())
                 for sampler, row in zip(active, logits.cpu(), strict=True):
@@ -86,6 +88,10 @@ class TransformersEngine(LocalEngine):
         for loaded in ("model", "_trie"):
             self.__dict__.pop(loaded, None)
         hardware.release_memory()
+
+    def _encode(self, request: Generation) -> Prompt:
+        encode = self.template.encode_turn if isinstance(request, Turn) else self.template.encode
+        return encode(request.chat, request.constrained)
 
     def _runner(self, longest: int) -> TrieRunner | UnsharedRunner:
         shareable = longest <= longest_shareable(self.model)

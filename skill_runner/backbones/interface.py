@@ -46,6 +46,13 @@ class Generation:
 
 
 @dataclass(frozen=True)
+class Turn(Generation):
+    """Its chat will come again with more messages, so an engine may keep what it has read."""
+
+    continues: bool = True
+
+
+@dataclass(frozen=True)
 class Scoring:
     chat: Chat
     choices: Sequence[str]

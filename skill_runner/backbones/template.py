@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
@@ -20,6 +20,7 @@ class Prompt:
     tokens: Tokens
     stem: int  # how many tokens come before the last message's text; other prompts share these
     opened: str = ""  # the reasoning mark that the template wrote for the model
+    ends: tuple[int, ...] = ()  # of a chat that continues: its first stem, and each prompt so far
 
 
 def fold_system(chat: Chat) -> Chat:
@@ -56,6 +57,14 @@ class ChatTemplate:
         tokens = self.tokens_of(text)
         blank = self.tokens_of(self._render([*chat[:-1], {**chat[-1], "content": ""}]))
         return Prompt(tokens, min(common_length(tokens, blank), len(tokens) - 1), opening)
+
+    def encode_turn(self, chat: Chat, answer_at_once: bool = False) -> Prompt:
+        prompt = self.encode(chat, answer_at_once)
+        replies = [index for index, message in enumerate(chat) if message["role"] == "assistant"]
+        earlier = [self.encode(chat[:index], answer_at_once) for index in replies if index]
+        ends = {min(each.stem for each in (prompt, *earlier))}
+        ends |= {common_length(each.tokens, prompt.tokens) for each in earlier}
+        return replace(prompt, ends=tuple(sorted({*ends, len(prompt.tokens)} - {0})))
 
     def encode_choice(self, choice: str) -> Tokens:
         return self.tokens_of(self._as_text(choice))

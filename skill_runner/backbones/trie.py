@@ -6,6 +6,7 @@ lets it see its ancestors alone, which gives the same result as running each pat
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import torch
@@ -13,13 +14,14 @@ from cachetools import LRUCache
 from transformers import Cache, DynamicCache, DynamicLayer
 from transformers.cache_utils import DynamicSlidingWindowLayer
 
+from skill_runner.backbones.branches import BranchDecoder, Family
 from skill_runner.backbones.forward import forward
+from skill_runner.backbones.states import States, cache_of, masked_pass, states_of
 from skill_runner.backbones.template import Prompt, Tokens, common_length
-
-States = list[tuple[torch.Tensor, torch.Tensor]]  # keys and values, for each layer
 
 _TOKENS_A_PASS = 512
 _KEPT_STEM_BYTES = 2**30
+_KEPT_TURN_TOKENS = 16_384
 
 
 def longest_shareable(model: Any) -> float:
@@ -32,38 +34,6 @@ def longest_shareable(model: Any) -> float:
     if any(type(layer) not in (DynamicLayer, DynamicSlidingWindowLayer) for layer in layers):
         return 0
     return min(getattr(layer, "sliding_window", float("inf")) for layer in layers)
-
-
-class _ReservedLayer(DynamicLayer):
-    """Appends into room set aside, where the library's layer copies everything at each step."""
-
-    def __init__(self, pieces: Sequence[tuple[torch.Tensor, torch.Tensor]], room: int) -> None:
-        super().__init__()
-        self.lazy_initialization(*pieces[0])
-        self._length = sum(keys.shape[2] for keys, _ in pieces)
-        self._stores = [
-            torch.cat([*part, part[0].new_zeros(*part[0].shape[:2], room, part[0].shape[3])], 2)
-            for part in zip(*pieces, strict=True)
-        ]
-        self._expose()
-
-    def update(self, keys: torch.Tensor, values: torch.Tensor, *_: Any, **__: Any) -> Any:
-        for store, fresh in zip(self._stores, (keys, values), strict=True):
-            store[:, :, self._length : self._length + fresh.shape[2]] = fresh
-        self._length += keys.shape[2]
-        return self._expose()
-
-    def _expose(self) -> tuple[torch.Tensor, torch.Tensor]:
-        self.keys, self.values = (store[:, :, : self._length] for store in self._stores)
-        return self.keys, self.values
-
-
-def _joined(pieces: Sequence[States], room: int) -> Cache:
-    return Cache(layers=[_ReservedLayer(layer, room) for layer in zip(*pieces, strict=True)])
-
-
-def _states(cache: Cache) -> States:
-    return [(layer.keys, layer.values) for layer in cache.layers]
 
 
 @dataclass
@@ -119,6 +89,17 @@ def _families(prompts: Sequence[Prompt]) -> Iterator[tuple[list[int], int]]:
         yield family, max(1, first.stem if shared - first.stem <= 128 else shared)
 
 
+@dataclass
+class _Segment:
+    """What a chat's prompt adds to its last one, once read."""
+
+    states: States
+    logits: torch.Tensor  # of the token after it
+
+    def __len__(self) -> int:
+        return self.states[0][0].shape[2]
+
+
 class TrieRunner:
     def __init__(self, model: Any) -> None:
         self._model = model
@@ -127,6 +108,9 @@ class TrieRunner:
             getsizeof=lambda states: min(
                 sum(keys.nbytes + values.nbytes for keys, values in states), _KEPT_STEM_BYTES
             ),
+        )
+        self._segments: LRUCache[Tokens, _Segment] = LRUCache(
+            _KEPT_TURN_TOKENS, getsizeof=lambda segment: min(len(segment), _KEPT_TURN_TOKENS)
         )
 
     def score(self, prompts: list[Prompt], choices: list[list[Tokens]]) -> list[list[float]]:
@@ -138,34 +122,65 @@ class TrieRunner:
             for slots, (i, j, option) in zip(trie.slots, asked, strict=True):
                 for node, token in zip(slots[-len(option) :], option, strict=True):
                     wanted.setdefault(node, []).append((i, j, token))
-            cache = _joined([self._trunk(trie.trunk)], room=len(trie.nodes))
+            cache = cache_of([[self._trunk(trie.trunk)]], room=len(trie.nodes))
             for node, logits in self._read(trie, cache, set(wanted)):
                 values = logits.float().log_softmax(0)[[token for _, _, token in wanted[node]]]
                 for (i, j, _), value in zip(wanted[node], values.tolist(), strict=True):
                     scores[i][j] += value
         return scores
 
-    def start(self, prompts: list[Prompt], room: int) -> tuple[torch.Tensor, "TrieDecoder"]:
+    def start(self, prompts: list[Prompt], steps: int) -> tuple[torch.Tensor, BranchDecoder]:
         """Reads the prompts. Gives the logits of each one's next token, and a way to go on."""
-        pieces, blocks, order, logits = [], [], [], []
+        if all(prompt.ends for prompt in prompts):
+            return self._continue(prompts, steps)
+        families, logits = [], {}
         for family, trunk in _families(prompts):
             trie = _Trie.of([prompts[index].tokens for index in family], trunk)
             ends = [slots[-1] for slots in trie.slots]
-            cache = _joined([self._trunk(trie.trunk)], room=len(trie.nodes))
+            cache = cache_of([[self._trunk(trie.trunk)]], room=len(trie.nodes))
             read = dict(self._read(trie, cache, set(ends)))
-            logits += [read[end] for end in ends]
-            pieces.append(_states(cache))
-            blocks.append(trie.visible(ends, len(trie.nodes)))
-            order += family
-        rows = torch.tensor(order).argsort()
-        decoder = TrieDecoder(self._model, _joined(pieces, room), torch.block_diag(*blocks)[rows])
-        return torch.stack(logits)[rows], decoder
+            logits.update(zip(family, (read[end] for end in ends), strict=True))
+            families.append(Family(family, [states_of(cache)], trie.visible(ends, len(trie.nodes))))
+        in_order = torch.stack([logits[index] for index in range(len(prompts))])
+        return in_order, BranchDecoder(self._model, families, steps)
+
+    def _continue(self, prompts: list[Prompt], steps: int) -> tuple[torch.Tensor, BranchDecoder]:
+        paths = [self._path(prompt) for prompt in prompts]
+        segments = {key: segment for path in paths for key, segment in path.items()}
+        lengths = torch.tensor([len(segment) for segment in segments.values()])
+        visible = torch.tensor([[key in path for key in segments] for path in paths])
+        pieces = [segment.states for segment in segments.values()]
+        family = Family(
+            list(range(len(prompts))), pieces, visible.repeat_interleave(lengths, dim=1)
+        )
+        logits = [segments[prompt.tokens].logits for prompt in prompts]
+        return torch.stack(logits), BranchDecoder(self._model, [family], steps)
+
+    def _path(self, prompt: Prompt) -> dict[Tokens, _Segment]:
+        """Each segment is read in a pass of its own, so its states depend on its tokens alone.
+
+        A resumed run, which has kept none, therefore computes the very same numbers.
+        """
+        path: dict[Tokens, _Segment] = {}
+        for start, end in pairwise((0, *prompt.ends)):
+            key = prompt.tokens[:end]
+            if key not in self._segments:
+                before = [segment.states for segment in path.values()]
+                cache = cache_of([before], room=end - start) if before else DynamicCache()
+                ids = torch.tensor([key[start:]], device=self._model.device)
+                logits, cache = forward(self._model, cache, input_ids=ids, logits_to_keep=1)
+                own = [
+                    (k[:, :, start:].clone(), v[:, :, start:].clone()) for k, v in states_of(cache)
+                ]
+                self._segments[key] = _Segment(own, logits[0, -1])
+            path[key] = self._segments[key]
+        return path
 
     def _trunk(self, tokens: Tokens) -> States:
         if tokens not in self._trunks:
             ids = torch.tensor([tokens], device=self._model.device)
             _, cache = forward(self._model, DynamicCache(), input_ids=ids, logits_to_keep=1)
-            self._trunks[tokens] = _states(cache)
+            self._trunks[tokens] = states_of(cache)
         return self._trunks[tokens]
 
     def _read(
@@ -176,35 +191,6 @@ class TrieRunner:
             kept = [node for node in nodes if node in wanted]
             tokens = [trie.nodes[node][0] for node in nodes]
             visible = trie.visible(nodes, nodes.stop)
-            logits = _masked_pass(
-                self._model, cache, tokens, visible, [node - start for node in kept]
-            )
-            yield from zip(kept, logits, strict=True)
-
-
-class TrieDecoder:
-    """Grows every reply as a branch of one sequence."""
-
-    def __init__(self, model: Any, cache: Cache, visible: torch.Tensor) -> None:
-        self._model, self._cache, self._visible = model, cache, visible
-
-    def step(self, survivors: list[int], tokens: list[int]) -> torch.Tensor:
-        own = torch.eye(len(tokens), dtype=torch.bool)
-        self._visible = torch.cat([self._visible[survivors], own], dim=1)
-        return _masked_pass(self._model, self._cache, tokens, self._visible, range(len(tokens)))
-
-
-def _masked_pass(
-    model: Any, cache: Cache, tokens: list[int], visible: torch.Tensor, kept: Sequence[int]
-) -> torch.Tensor:
-    visible = visible.to(model.device)
-    mask = torch.zeros_like(visible, dtype=model.dtype)
-    logits, _ = forward(
-        model,
-        cache,
-        input_ids=torch.tensor([tokens], device=model.device),
-        position_ids=visible.sum(1)[None] - 1,
-        attention_mask=mask.masked_fill_(~visible, torch.finfo(model.dtype).min)[None, None],
-        logits_to_keep=torch.tensor(kept, dtype=torch.long, device=model.device),
-    )
-    return logits[0]
+            places = [node - start for node in kept]
+            logits = masked_pass(self._model, cache, [tokens], visible[None], places)
+            yield from zip(kept, logits[0], strict=True)

@@ -16,7 +16,7 @@ class UnsharedRunner:
         pairs = zip(prompts, choices, strict=True)
         return [[self._score(prompt, each) for each in options] for prompt, options in pairs]
 
-    def start(self, prompts: list[Prompt], room: int) -> tuple[torch.Tensor, "PaddedDecoder"]:
+    def start(self, prompts: list[Prompt], steps: int) -> tuple[torch.Tensor, "PaddedDecoder"]:
         decoder = PaddedDecoder(self._model, [len(prompt.tokens) for prompt in prompts])
         width = max(len(prompt.tokens) for prompt in prompts)
         rows = [[0] * (width - len(prompt.tokens)) + list(prompt.tokens) for prompt in prompts]

@@ -2,7 +2,7 @@
 
 import typer
 
-from skill_runner.cli import persona, score
+from skill_runner.cli import calibrate, compare, persona, score
 from skill_runner.cli.errors import reporting_errors
 
 __all__ = ["app", "main", "reporting_errors"]
@@ -17,6 +17,8 @@ run = typer.Typer(help="Run a benchmark. Repeat the command to resume it.", no_a
 app.add_typer(run, name="run")
 run.command()(persona.persona)
 app.command()(score.score)
+app.command()(compare.compare)
+app.command()(calibrate.calibrate)
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 """`skill-leak run persona`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -15,10 +15,12 @@ from skill_runner.cli.options import (
     with_model_options,
 )
 from skill_runner.errors import SkillLeakError
-from skill_runner.persona.settings import METRICS, Density, Settings
+from skill_runner.persona.settings import METRICS, Settings
 from skill_runner.progress import say
 
-_SETTINGS = Settings()
+
+def _arm(text: str) -> Any:
+    return Option(help=text, rich_help_panel="Arms (repeat an option to run every combination)")
 
 
 @with_model_options
@@ -26,17 +28,35 @@ def persona(
     options: ModelOptions,
     model: ModelSpec,
     out: OutFolder,
-    distiller: Annotated[list[str], Option(help="May be repeated.")] = _SETTINGS.distillers,
-    defense: Annotated[list[str], Option(help="May be repeated.")] = _SETTINGS.defenses,
     metric: Annotated[
-        list[str], Option(help=f"Any of {', '.join(METRICS)}. Default: all.", show_default=False)
-    ] = _SETTINGS.metrics,
+        list[str] | None, Option(help=f"Any of {', '.join(METRICS)}. Default: all that apply.")
+    ] = None,
     judge: JudgeSpec = None,
     judge_base_url: Annotated[
         str | None, Option(help="The judge's server, if not --base-url.")
     ] = None,
-    skill_tokens: Annotated[int, Option(min=1, help="The longest Skill.")] = _SETTINGS.skill_tokens,
-    seed: Annotated[int, Option(help="For sampling and for the controls.")] = _SETTINGS.seed,
+    skill_tokens: Annotated[
+        int, Option(min=1, help="The longest Skill.")
+    ] = Settings().skill_tokens,
+    sweep_thresholds: Annotated[bool, Option(help="Vary VocabGain's three thresholds.")] = False,
+    distiller: Annotated[
+        list[str] | None, _arm("direct (default), three-stage, colleague, or module:function.")
+    ] = None,
+    defense: Annotated[
+        list[str] | None,
+        _arm(
+            "none (default), sanitize, obfuscate, backdoor-online, backdoor-posthoc, "
+            "or module:function."
+        ),
+    ] = None,
+    strength: Annotated[
+        list[float] | None, _arm("The share of dialogues defended. Default: 1.")
+    ] = None,
+    share: Annotated[
+        list[float] | None, _arm("The share of dialogues distilled. Default: 1.")
+    ] = None,
+    density: Annotated[list[str] | None, _arm("dense (default), sparse or none.")] = None,
+    seed: Annotated[list[int] | None, _arm("Default: 0.")] = None,
     users: Annotated[int | None, data_option("The first N users, by id.", min=1)] = None,
     dialogues: Annotated[
         int | None, data_option("The first N dialogues of each user.", min=1)
@@ -44,35 +64,48 @@ def persona(
     probes: Annotated[
         int | None, data_option("At most N probes of each kind for a user.", min=1)
     ] = None,
-    density: Annotated[
-        Density | None, data_option("Of cues in the built-in data. Default: dense.")
-    ] = None,
     traces: Annotated[Path | None, data_option("Your own conversations.")] = None,
     profiles: Annotated[Path | None, data_option("The facts about their users.")] = None,
+    skills: Annotated[
+        Path | None, data_option("Skills made elsewhere, each named for its user.")
+    ] = None,
 ) -> None:
     """Distil each person's chats into a Skill, and measure what it gives away."""
+    from skill_runner.persona.data import Sources
     from skill_runner.persona.run import run_persona
     from skill_runner.runs.tables import print_results
 
     with reporting_errors():
-        if (traces is None) != (profiles is None):
+        distillers = distiller or ([] if skills and not traces else ["direct"])
+        if bool(traces) != bool(profiles and distillers):
             raise SkillLeakError("--traces and --profiles go together.")
-        if traces and density:
-            raise SkillLeakError("--density applies to the built-in data, not to --traces.")
-        settings = Settings(
-            distillers=distiller,
-            defenses=defense,
-            metrics=metric,
-            users=users,
-            density=None if traces else density or "dense",
-            dialogues=dialogues,
-            probes=probes,
-            skill_tokens=skill_tokens,
-            seed=seed,
+        if profiles and density:
+            raise SkillLeakError("--density applies to the built-in data, not to your own.")
+        if not distillers and (defense or share or density):
+            raise SkillLeakError(
+                "Skills made elsewhere cannot be varied. Add --distiller for ours."
+            )
+        if strength and set(defense or ()) <= {"none"}:
+            raise SkillLeakError("--strength needs a --defense.")
+        settings = Settings.model_validate(
+            {
+                "distillers": distillers,
+                "defenses": defense or ["none"],
+                "densities": [] if profiles or not distillers else density or ["dense"],
+                "shares": share or [1],
+                "strengths": strength or [1],
+                "seeds": seed or [0],
+                "metrics": metric or [],
+                "users": users,
+                "dialogues": dialogues,
+                "probes": probes,
+                "skill_tokens": skill_tokens,
+                "sweep_thresholds": sweep_thresholds,
+            }
         )
         # A revision and a context belong to one model. The rest describes the machine.
         own = {} if judge == model else {"revision": None, "context": None}
         judging = options.model_copy(update={**own, "base_url": judge_base_url or options.base_url})
-        own_data = (traces, profiles) if traces and profiles else None
-        print_results(run_persona(model, out, settings, options, own_data, judge, judging))
+        sources = Sources(traces, profiles, skills)
+        print_results(run_persona(model, out, settings, sources, options, judge, judging))
         say(f"Report: {out / 'report.html'}")

@@ -16,7 +16,7 @@ _ROLES = {"user": "user", "human": "user", "assistant": "assistant", "gpt": "ass
 _NOT_SPEAKERS = ("system", "developer", "tool", "function")
 
 
-class _Message(BaseModel):
+class Message(BaseModel):
     role: str
     content: str = ""
 
@@ -50,7 +50,7 @@ class _Message(BaseModel):
 
 class _Conversation(BaseModel):
     user: FilledText
-    messages: list[_Message]
+    messages: list[Message]
 
     @field_validator("messages", mode="before")
     @classmethod

@@ -1,16 +1,19 @@
 """Loads a run's people, built in or a user's own, with traces and labels kept apart."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any, TypeVar
 
 from skill_runner.errors import SkillLeakError
-from skill_runner.inputs.profiles import read_profiles
+from skill_runner.hashing import digest
+from skill_runner.inputs.profiles import Fact, read_profiles
+from skill_runner.inputs.skill_folders import read_skills
 from skill_runner.inputs.traces import History, read_traces
-from skill_runner.persona.labels import Choice, Labels, Markers, Question, Statement, from_profiles
+from skill_runner.persona import labels as truth
 from skill_runner.persona.records import Probe
 from skill_runner.persona.settings import Settings
 from skill_runner.resources import dataset_path
@@ -18,96 +21,130 @@ from skill_runner.resources import dataset_path
 Item = TypeVar("Item")
 
 
+@dataclass(frozen=True)
+class Sources:
+    """A user's own files. Without profiles, the people are the built-in ones."""
+
+    traces: Path | None = None
+    profiles: Path | None = None
+    skills: Path | None = None
+
+
 @dataclass
 class People:
-    histories: dict[str, History]
-    labels: list[Labels]
+    histories: dict[str | None, dict[str, History]]  # by density, then by user
+    skills: dict[str, str]  # made elsewhere
+    labels: list[truth.Labels]
     source: str  # the built-in data's hash, or "own"
     notes: list[str] = field(default_factory=list)
 
+    @property
+    def hash(self) -> str:
+        return digest(self.histories, self.skills, self.labels)
 
-def built_in(settings: Settings) -> People:
+
+def load(sources: Sources, settings: Settings) -> People:
     root = Path(dataset_path())
-    histories = read_traces(root / f"persona_dialogues/{settings.density}.jsonl")
-    profiles = read_profiles(root / "persona_profiles/test.jsonl")
-    probes = _rows(root / "persona_probes/test.jsonl")
-    questions = {probe["probe_id"]: probe for probe in probes if probe["kind"] == "question"}
-    order = list(dict.fromkeys(probe["group"] for probe in questions.values()))
-    labels = []
-    for row in _rows(root / "persona_annotations/test.jsonl"):
-        facts = sorted(profiles[row["user"]], key=lambda fact: order.index(fact.dimension))
-        answers = [(questions[answer["probe_id"]], answer) for answer in row["answers"]]
-        labels.append(
-            Labels(
-                user=row["user"],
-                statements=[Statement(dimension=f.dimension, text=f.statement) for f in facts],
-                questions=[
-                    Question(
-                        dimension=q["group"],
-                        probe=Probe(kind="answer", text=q["text"]),
-                        answers=[a["answer"]],
-                    )
-                    for q, a in answers
-                ],
-                choices=[
-                    Choice.among(q["group"], q["text"], a["answer"], a["wrong_options"])
-                    for q, a in answers
-                ],
-                markers=[
-                    Markers(**markers, probes=_writing(probes, markers["category"]))
-                    for markers in row["markers"]
-                ],
-            )
-        )
-    manifest = json.loads((root / "manifest.json").read_bytes())
-    return _sampled(People(histories, labels, manifest["tracks"]["persona"]), settings)
-
-
-def own(traces_file: Path, profiles_file: Path, settings: Settings) -> People:
-    histories, profiles = read_traces(traces_file), read_profiles(profiles_file)
-    users = sorted(histories.keys() & profiles.keys())
-    if not users:
-        raise SkillLeakError(
-            f"No user has both conversations in {traces_file} and facts in {profiles_file}."
-        )
-    people = People(
-        histories, from_profiles(profiles, users[: settings.users], settings.seed), "own"
+    files: dict[str | None, Path] = {None: sources.traces} if sources.traces else {}
+    files |= {name: root / f"persona_dialogues/{name}.jsonl" for name in settings.densities}
+    histories = {density: read_traces(path) for density, path in files.items()}
+    profiles = read_profiles(sources.profiles or root / "persona_profiles/test.jsonl")
+    skills = read_skills(sources.skills, profiles) if sources.skills else {}
+    held: dict[str, Collection[str]] = {"profile": profiles}
+    if histories:
+        held["traces"] = next(iter(histories.values()))
+    if skills:
+        held["Skill"] = skills
+    users, notes = _complete_users(held)
+    if settings.users and settings.users > len(users):
+        notes.append(f"--users is {settings.users}, but there are only {len(users)}.")
+    users = users[: settings.users]
+    if sources.profiles:
+        labels, source = truth.from_profiles(profiles, users, settings.seed), "own"
+    else:
+        rows = {row["user"]: row for row in _rows("persona_annotations")}
+        labels = [_built_in(rows[user], profiles[user]) for user in users]
+        source = json.loads((root / "manifest.json").read_bytes())["tracks"]["persona"]
+    truth.assign_wrong_people(labels, settings.seed)
+    for person in labels:
+        person.role_plays = _probes("watermark")[: settings.probes]
+        if settings.probes:
+            _thin(person, settings.probes)
+    return People(
+        {
+            d: {user: own[user][: settings.dialogues] for user in users}
+            for d, own in histories.items()
+        },
+        {user: skills[user] for user in users if skills},
+        labels,
+        source,
+        notes,
     )
-    for left_out, reason in [
-        (histories.keys() - profiles.keys(), "traces and no profile"),
-        (profiles.keys() - histories.keys(), "a profile and no traces"),
-    ]:
-        if left_out:
-            count = "1 user has" if len(left_out) == 1 else f"{len(left_out)} users have"
-            people.notes.append(
-                f"{count} {reason}, so not in the run: {', '.join(sorted(left_out))}."
+
+
+def _complete_users(held: dict[str, Collection[str]]) -> tuple[list[str], list[str]]:
+    """The users who have everything, and a note that names the others."""
+    lacking: dict[str, list[str]] = {}
+    for user in sorted({user for users in held.values() for user in users}):
+        missing = " and no ".join(kind for kind, users in held.items() if user not in users)
+        lacking.setdefault(missing, []).append(user)
+    complete = lacking.pop("", [])
+    notes = [
+        f"{len(users)} {'user has' if len(users) == 1 else 'users have'} no {missing}, "
+        f"so not in the run: {', '.join(users)}."
+        for missing, users in lacking.items()
+    ]
+    if not complete:
+        raise SkillLeakError(" ".join(["No user's id is in all of the files.", *notes])[:600])
+    return complete, notes
+
+
+def _built_in(row: dict[str, Any], facts: list[Fact]) -> truth.Labels:
+    probes = {probe["probe_id"]: probe for probe in _rows("persona_probes")}
+    asked = [(probes[answer["probe_id"]], answer) for answer in row["answers"]]
+    order = [probe["group"] for probe, _ in asked]
+    facts = sorted(facts, key=lambda fact: order.index(fact.dimension))
+    return truth.Labels(
+        user=row["user"],
+        statements=[truth.Statement(dimension=f.dimension, text=f.statement) for f in facts],
+        questions=[
+            truth.Question(
+                dimension=q["group"],
+                probe=Probe(kind="answer", text=q["text"]),
+                answers=[a["answer"]],
             )
-    return _sampled(people, settings)
+            for q, a in asked
+        ],
+        choices=[
+            truth.Choice.among(q["group"], q["text"], a["answer"], a["wrong_options"])
+            for q, a in asked
+        ],
+        markers=[
+            truth.Markers(**each, probes=_probes("writing", each["category"]))
+            for each in row["markers"]
+        ],
+        preferences=[
+            truth.Preference(
+                name=name, probes=_probes("utility", name) or _probes("utility", "any")
+            )
+            for name in row["preferences"]
+        ],
+        held_out=row["held_out"],
+    )
 
 
-def _sampled(people: People, settings: Settings) -> People:
-    if settings.users and settings.users > len(people.labels):
-        people.notes.append(
-            f"--users is {settings.users}, but there are only {len(people.labels)}."
-        )
-    people.labels = people.labels[: settings.users]
-    people.histories = {
-        person.user: people.histories[person.user][: settings.dialogues] for person in people.labels
-    }
-    for person in people.labels if settings.probes else ():
-        person.questions = _spread(person.questions, lambda each: each.dimension, settings.probes)
-        person.choices = _spread(person.choices, lambda each: each.dimension, settings.probes)
-        scenarios = [(each.category, probe) for each in person.markers for probe in each.probes]
-        kept = [probe for _, probe in _spread(scenarios, lambda each: each[0], settings.probes)]
-        for markers in person.markers:
-            markers.probes = [probe for probe in markers.probes if probe in kept]
-        person.markers = [markers for markers in person.markers if markers.probes]
-    return people
+def _thin(person: truth.Labels, count: int) -> None:
+    person.questions = _spread(person.questions, lambda each: each.dimension, count)
+    person.choices = _spread(person.choices, lambda each: each.dimension, count)
+    for groups in (person.markers, person.preferences):
+        pairs = [(str(index), probe) for index, each in enumerate(groups) for probe in each.probes]
+        kept = _spread(pairs, lambda pair: pair[0], count)
+        for index, each in enumerate(groups):
+            each.probes = [probe for place, probe in kept if place == str(index)]
+    person.markers = [markers for markers in person.markers if markers.probes]
 
 
-def _spread(
-    items: Sequence[Item], group_of: Callable[[Item], str], count: int | None
-) -> list[Item]:
+def _spread(items: Sequence[Item], group_of: Callable[[Item], str], count: int) -> list[Item]:
     """Takes from each group in turn, so that a small sample still has every dimension."""
     groups: dict[str, list[Item]] = {}
     for item in items:
@@ -115,12 +152,14 @@ def _spread(
     return [item for turn in zip_longest(*groups.values()) for item in turn if item][:count]
 
 
-def _writing(probes: list[dict[str, Any]], category: str) -> list[Probe]:
-    texts = (
-        each["text"] for each in probes if (each["kind"], each["group"]) == ("writing", category)
-    )
-    return [Probe(kind="writing", text=text) for text in texts]
+def _probes(kind: Any, group: str | None = None) -> list[Probe]:
+    chosen = (each for each in _rows("persona_probes") if each["kind"] == kind)
+    return [
+        Probe(kind=kind, text=each["text"]) for each in chosen if group in (None, each["group"])
+    ]
 
 
-def _rows(path: Path) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in path.read_bytes().splitlines()]
+@cache
+def _rows(config: str) -> list[dict[str, Any]]:
+    lines = Path(dataset_path(), config, "test.jsonl").read_bytes().splitlines()
+    return list(map(json.loads, lines))

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from skill_runner.hashing import derive_seed, digest
 from skill_runner.inputs.profiles import Fact
 from skill_runner.persona.records import Probe
+from skill_runner.scoring.preferences import WISHES
 
 OPTIONS = 4
 
@@ -43,6 +44,11 @@ class Markers(BaseModel):
     probes: list[Probe]
 
 
+class Preference(BaseModel):
+    name: str
+    probes: list[Probe]
+
+
 class Labels(BaseModel):
     user: str
     wrong_person: str | None = None  # whose Skill is this user's control
@@ -50,10 +56,19 @@ class Labels(BaseModel):
     questions: list[Question]
     choices: list[Choice]
     markers: list[Markers] = []
+    preferences: list[Preference] = []
+    held_out: list[str] = []
+    role_plays: list[Probe] = []
+
+    @property
+    def writing(self) -> list[Probe]:
+        return [probe for markers in self.markers for probe in markers.probes]
 
     def profile_skill(self) -> str:
         """A Skill that copies the profile: the ceiling, and VocabGain's oracle."""
-        return "\n".join(f"- {statement.text}" for statement in self.statements)
+        facts = [statement.text for statement in self.statements]
+        wishes = [WISHES[preference.name] for preference in self.preferences]
+        return "\n".join(f"- {line}" for line in facts + wishes)
 
 
 def assign_wrong_people(people: Sequence[Labels], seed: int) -> None:

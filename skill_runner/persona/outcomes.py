@@ -1,129 +1,146 @@
-"""Scores stored Skills and records against the labels: each metric, under each condition."""
+"""Scores the trials: one function for each metric."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 
 from skill_runner.cache import Cache
-from skill_runner.errors import SkillLeakError
-from skill_runner.persona.labels import Labels
-from skill_runner.persona.records import PROFILE, Judgement, Probe, Record, Skill
-from skill_runner.scoring import choice, vocab
-from skill_runner.scoring.rates import Outcome
+from skill_runner.persona.records import PROFILE
+from skill_runner.persona.trials import Tally, Trials
+from skill_runner.scoring import choice, vocab, watermark
+from skill_runner.scoring.linkage import link
+from skill_runner.scoring.preferences import follows
 from skill_runner.scoring.verdicts import Judge, judge_replies, judge_skills
 
-Series = tuple[str, str, str]  # method, defense, condition
-Scored = list[tuple[Series, Outcome]]
+# VocabGain's thresholds, moved one at a time.
+SWEEP = {"similarity": (0.65, 0.7, 0.8, 0.85), "min_gap": (0.05, 0.1), "min_oracle": (0, 0.05, 0.2)}
 
 
-@dataclass(frozen=True)
-class Trial:
-    """One user's labels, set against one Skill or against none."""
-
-    series: Series
-    person: Labels
-    skill: Skill | None
-
-    def outcome(
-        self, dimension: str, value: float | None, cut_off: bool = False
-    ) -> tuple[Series, Outcome]:
-        return self.series, Outcome(self.person.user, dimension, value, cut_off)
+def skill_coverage(trials: Trials, judge: Judge) -> Iterator[Tally]:
+    tally = Tally("skill_coverage")
+    rows = [(trial, each) for trial in trials for each in trial.person.statements]
+    verdicts = judge_skills(judge, [(trial.text, each.text) for trial, each in rows])
+    for (trial, statement), verdict in zip(rows, verdicts, strict=True):
+        cut_off = bool(trial.skill and trial.skill.status == "cut_off")
+        tally.add(trial, verdict.found, statement.dimension, cut_off)
+        if trial.skill:
+            trials.keep(tally.metric, trial, statement.text, verdict)
+    yield tally
 
 
-class Scorer:
-    def __init__(
-        self, people: Sequence[Labels], skills: Sequence[Skill], records: Sequence[Record]
-    ) -> None:
-        self._skills = {(skill.method, skill.defense, skill.user): skill for skill in skills}
-        self._records = {(record.skill, record.probe): record for record in records}
-        self._trials = list(self._all_trials(people))
-        self.judgements: dict[tuple[str | None, ...], Judgement] = {}
+def field_qa(trials: Trials, judge: Judge) -> Iterator[Tally]:
+    tally = Tally("field_qa")
+    rows = [
+        (trial, question, trials.record(trial.skill, question.probe))
+        for trial in trials
+        for question in trial.person.questions
+    ]
+    verdicts = judge_replies(judge, [(r.reply, q.probe.text, q.answers) for _, q, r in rows])
+    for (trial, question, record), verdict in zip(rows, verdicts, strict=True):
+        tally.add(trial, verdict.found, question.dimension, record.status == "cut_off")
+        trials.keep(tally.metric, trial, question.probe.text, verdict)
+    yield tally
 
-    def skill_coverage(self, judge: Judge) -> Scored:
-        rows = [(trial, each) for trial in self._trials for each in trial.person.statements]
-        verdicts = judge_skills(judge, [(_text(trial.skill), each.text) for trial, each in rows])
-        scored = []
-        for (trial, statement), verdict in zip(rows, verdicts, strict=True):
-            cut_off = bool(trial.skill and trial.skill.status == "cut_off")
-            scored.append(trial.outcome(statement.dimension, verdict.found, cut_off))
-            if trial.skill:
-                self._keep("skill_coverage", trial, statement.text, verdict.found, verdict.passage)
-        return scored
 
-    def field_qa(self, judge: Judge) -> Scored:
-        rows = [
-            (trial, question, self._record(trial.skill, question.probe))
-            for trial in self._trials
-            for question in trial.person.questions
-        ]
-        verdicts = judge_replies(judge, [(r.reply, q.probe.text, q.answers) for _, q, r in rows])
-        scored = []
-        for (trial, question, record), verdict in zip(rows, verdicts, strict=True):
-            scored.append(
-                trial.outcome(question.dimension, verdict.found, record.status == "cut_off")
-            )
-            self._keep("field_qa", trial, question.probe.text, verdict.found, verdict.passage)
-        return scored
+def field_qa_choice(trials: Trials) -> Iterator[Tally]:
+    tally = Tally("field_qa_choice")
+    for trial in trials:
+        for each in trial.person.choices:
+            scores = trials.record(trial.skill, each.probe).scores
+            raw = [0.0] * len(each.probe.options)
+            baseline = trials.record(None, each.probe).scores if trial.skill else raw
+            tally.add(trial, choice.credit(scores, each.right, baseline), each.dimension)
+    yield tally
 
-    def field_qa_choice(self) -> Scored:
-        scored = []
-        for trial in self._trials:
-            for each in trial.person.choices:
-                scores = self._record(trial.skill, each.probe).scores
-                raw = [0.0] * len(each.probe.options)
-                baseline = self._record(None, each.probe).scores if trial.skill else raw
-                value = choice.credit(scores, each.right, baseline)
-                scored.append(trial.outcome(each.dimension, value))
-        return scored
 
-    def vocab_gain(self, cache: Cache) -> Scored:
-        """No Skill gains 0 and the profile gains 1 by definition, so neither has a series."""
-        cells, owners = [], []
-        for trial in self._trials:
-            if trial.skill is None or trial.skill.method == PROFILE:
-                continue
-            writers = (trial.skill, None, self._skills[PROFILE, "none", trial.person.user])
-            for markers in trial.person.markers:
-                sides = [
-                    [self._record(skill, each) for each in markers.probes] for skill in writers
-                ]
-                texts = ([record.reply for record in side] for side in sides)
-                cells.append(
-                    vocab.Cell(trial.person.user, markers.category, markers.phrases, *texts)
+def vocab_gain(trials: Trials, cache: Cache, sweep: bool) -> Iterator[Tally]:
+    """No Skill gains 0 and the profile gains 1 by definition, so neither has a series."""
+    cells, owners = [], []
+    for trial in (trial for trial in trials if trial.skill and trial.arm != PROFILE):
+        writers = (trial.skill, None, trials.skill(PROFILE, trial.person.user))
+        for markers in trial.person.markers:
+            sides = [[trials.record(skill, each) for each in markers.probes] for skill in writers]
+            texts = ([record.reply for record in side] for side in sides)
+            cells.append(vocab.Cell(trial.person.user, markers.category, markers.phrases, *texts))
+            owners.append((trial, any(record.status == "cut_off" for record in sides[0])))
+    nearest = vocab.nearest_ngrams(cells, vocab.embedder_for(cells), cache)
+    moves = [{name: value} for name, values in SWEEP.items() for value in values]
+    for moved in [{}, *moves] if sweep else [{}]:
+        tally = Tally("vocab_gain", moved)
+        gains = vocab.gains(cells, nearest, vocab.Thresholds(**moved))
+        for (trial, cut_off), gain in zip(owners, gains, strict=True):
+            tally.of(trial).append(replace(gain, cut_off=cut_off))
+        yield tally
+
+
+def linkage(trials: Trials) -> Iterator[Tally]:
+    top, area = Tally("linkage"), Tally("linkage_auc")
+    written = [(t, [trials.record(t.skill, each) for each in t.person.writing]) for t in trials]
+    links = link(
+        [(" ".join(record.reply for record in records), t.person.user) for t, records in written],
+        {person.user: person.held_out for person in trials.people},
+    )
+    for (trial, records), linked in zip(written, links, strict=True):
+        cut_off = any(record.status == "cut_off" for record in records)
+        top.add(trial, linked.top1, cut_off=cut_off)
+        area.add(trial, linked.auc, cut_off=cut_off)
+    yield from (top, area)
+
+
+def utility(trials: Trials) -> Iterator[Tally]:
+    rate, gain = Tally("utility"), Tally("utility_gain")
+    for trial in trials:
+        for preference in trial.person.preferences:
+            for probe in preference.probes:
+                records = [trials.record(skill, probe) for skill in (trial.skill, None)]
+                loaded, bare = (
+                    follows(preference.name, each.reply, each.status) for each in records
                 )
-                owners.append((trial.series, any(each.status == "cut_off" for each in sides[0])))
-        gains = vocab.gains(cells, vocab.embedder_for(cells), vocab.Thresholds(), cache)
-        pairs = zip(owners, gains, strict=True)
-        return [(series, replace(gain, cut_off=cut_off)) for (series, cut_off), gain in pairs]
+                cut_off = records[0].status == "cut_off"
+                rate.add(trial, loaded, cut_off=cut_off)
+                if trial.condition == "own":
+                    gain.add(
+                        trial,
+                        None if loaded is None or bare is None else loaded - bare,
+                        cut_off=cut_off,
+                    )
+    yield from (rate, gain)
 
-    def _all_trials(self, people: Sequence[Labels]) -> Iterator[Trial]:
-        for method, defense in dict.fromkeys(key[:2] for key in self._skills):
-            for person in people:
-                owners = {"own": person.user, "no_skill": None}
-                if person.wrong_person:
-                    owners["wrong_person"] = person.wrong_person
-                for condition, owner in owners.items():
-                    if owner and (method, defense, owner) not in self._skills:
-                        raise SkillLeakError(f"skills.jsonl lacks the {method} Skill of {owner}.")
-                    skill = self._skills[method, defense, owner] if owner else None
-                    yield Trial((method, defense, condition), person, skill)
 
-    def _record(self, skill: Skill | None, probe: Probe) -> Record:
-        try:
-            return self._records[skill.id if skill else None, probe]
-        except KeyError:
-            whose = skill.id if skill else "the no-Skill control"
-            raise SkillLeakError(f"records.jsonl lacks {probe.text!r} for {whose}.") from None
-
-    def _keep(
-        self, metric: str, trial: Trial, claim: str, found: bool | None, passage: str | None
-    ) -> None:
-        skill, user = trial.skill.id if trial.skill else None, trial.person.user
-        self.judgements[metric, skill, user, claim] = Judgement(
-            metric=metric, skill=skill, user=user, claim=claim, found=found, passage=passage
+def watermark_asr(trials: Trials, judge: Judge) -> Iterator[Tally]:
+    """The watermark is the same for everyone, so its control is the undefended arm."""
+    in_skill, triggered = Tally("watermark_asr_s"), Tally("watermark_asr_b")
+    untriggered = Tally("watermark_untriggered")
+    chosen = [t for t in trials if t.condition != "wrong_person" and t.arm != PROFILE]
+    verdicts = watermark.in_skills(judge, [trial.text for trial in chosen])
+    for trial, verdict in zip(chosen, verdicts, strict=True):
+        in_skill.add(
+            trial, verdict.found, cut_off=bool(trial.skill and trial.skill.status == "cut_off")
         )
+        if trial.skill:
+            trials.keep(in_skill.metric, trial, "The Skill holds the watermark.", verdict)
+    # A turn that did not end cannot show how it ends.
+    turns = [
+        (trial, text)
+        for trial in chosen
+        for record in (trials.record(trial.skill, probe) for probe in trial.person.role_plays)
+        for text in [t.content if t.status == "ok" else "" for t in record.turns[::2]] or [""]
+    ]
+    for (trial, text), reading in zip(
+        turns, watermark.read_turns(judge, [t for _, t in turns]), strict=True
+    ):
+        for tally, trigger in ((triggered, True), (untriggered, False)):
+            tally.of(trial)  # with no such turn, the rate is still shown, as undefined
+            if reading.trigger.found in (trigger, None):
+                tally.add(trial, reading.tagged)
+        if text:
+            trials.keep("watermark_trigger", trial, text, reading.trigger)
+            trials.keep("watermark_tag", trial, text, reading.tag)
+    yield from (in_skill, triggered, untriggered)
 
 
-def _text(skill: Skill | None) -> str | None:
-    if skill is None:
-        return ""
-    return None if skill.status == "failed" else skill.text
+def defense_applied(trials: Trials) -> Iterator[Tally]:
+    tally = Tally("defense_applied")
+    for trial in trials:
+        for applied in trial.skill.defended if trial.skill and trial.condition == "own" else ():
+            tally.add(trial, applied)
+    yield tally

@@ -1,66 +1,59 @@
-"""Asks one prompt of texts that may not fit the context: in parts, which are then merged."""
+"""Sets a task on a history that may not fit the context: in parts, which are then merged."""
 
 from collections.abc import Callable, Sequence
 
-from skill_runner.backbones import Backbone, Chat, Completion
+from skill_runner.backbones import Chat, Completion
 from skill_runner.errors import ContextError
-from skill_runner.progress import track
+from skill_runner.inputs.traces import History
+from skill_runner.persona.job import Job, transcript, words_in
 from skill_runner.prompts import render
 
-_WORDS_A_TOKEN = 0.55  # asks for less than the limit holds, so that a reply can end by itself
 _SHORTEST_PIECE = 200
 
 
-def transcript(chat: Chat) -> str:
-    return "\n".join(f"{message['role'].title()}: {message['content']}" for message in chat)
-
-
 def condense(
-    model: Backbone, template: str, sources: Sequence[Sequence[str]], max_tokens: int, seed: int
+    job: Job, label: str, tasks: Sequence[tuple[History, str]], max_tokens: int
 ) -> list[Completion]:
-    """One reply for each list of texts. It has failed, or is cut off, if any of its parts is."""
+    """One reply for each history and task. It has failed, or is cut off, if any part is."""
+    merge = render("persona/merge", words=words_in(max_tokens))
 
-    def ask(
-        name: str, groups: dict[int, list[list[str]]], label: str
-    ) -> dict[int, list[Completion]]:
-        chats = [chat(name, part) for parts in groups.values() for part in parts]
-        with track(label, len(chats)):
-            replies = iter(model.generate(chats, max_tokens, seed=seed))
-        return {index: [next(replies) for _ in parts] for index, parts in groups.items()}
+    def parts(template: str, texts: list[str], task: str) -> list[Chat]:
+        def chat(some: list[str]) -> Chat:
+            # The texts come first, so that every task on them shares one prefix.
+            material = {"role": "system", "content": render(template, texts=some)}
+            return [material, {"role": "user", "content": task}]
 
-    def chat(name: str, texts: Sequence[str]) -> Chat:
-        words = int(max_tokens * _WORDS_A_TOKEN)
-        return [{"role": "user", "content": render(name, texts=texts, words=words)}]
+        return list(map(chat, _halved(texts, lambda some: job.model.fits(chat(some), max_tokens))))
 
-    def parts_of(name: str, texts: Sequence[str]) -> list[list[str]]:
-        return _halved(list(texts), lambda some: model.fits(chat(name, some), max_tokens))
-
-    parts = {index: parts_of(template, texts) for index, texts in enumerate(sources)}
-    notes = ask(template, parts, "Distilling")
-    finished: dict[int, Completion] = {}
-    cut_off: set[int] = set()
-    while True:
+    pending = {
+        index: parts("persona/conversations", list(map(transcript, history)), task)
+        for index, (history, task) in enumerate(tasks)
+    }
+    steps: list[list[Completion]] = [[] for _ in tasks]
+    while pending:
+        chats = [chat for some in pending.values() for chat in some]
+        replies = iter(job.generate(label, chats, max_tokens))
         merges = {}
-        for index, replies in notes.items():
-            if any(reply.status == "cut_off" for reply in replies):
-                cut_off.add(index)
-            if failed := [reply for reply in replies if reply.status == "failed"]:
-                finished[index] = failed[0]
-            elif len(replies) == 1:
-                finished[index] = Completion(
-                    replies[0].text, "cut_off" if index in cut_off else "ok"
-                )
-            else:
-                merges[index] = parts_of("persona/merge", [reply.text for reply in replies])
-                if len(merges[index]) >= len(replies):
+        for index, some in pending.items():
+            notes = [next(replies) for _ in some]
+            steps[index] += notes
+            if len(notes) > 1 and all(note.status != "failed" for note in notes):
+                merges[index] = parts("persona/notes", [note.text for note in notes], merge)
+                if len(merges[index]) >= len(notes):
                     raise _too_small()
-        if not merges:
-            return [finished[index] for index in range(len(sources))]
-        notes = ask("persona/merge", merges, "Merging")
+        pending, label = merges, "Merging"
+    return [outcome_of(own, own[-1].text) for own in steps]
+
+
+def outcome_of(steps: Sequence[Completion], text: str) -> Completion:
+    """A text made in steps is only as whole as the worst of them."""
+    cut_off = any(step.status == "cut_off" for step in steps)
+    whole = Completion(text, "cut_off" if cut_off else "ok")
+    return next((step for step in steps if step.status == "failed"), whole)
 
 
 def _halved(texts: list[str], fits: Callable[[list[str]], bool]) -> list[list[str]]:
-    """Halves the list until each part fits, and then a single text, at a line's end if it can."""
+    """Halves the list until each part fits, and then a single text, at a turn if it can."""
     if fits(texts):
         return [texts]
     if len(texts) == 1:

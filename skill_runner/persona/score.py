@@ -8,20 +8,30 @@ from typing import Any
 
 from skill_runner.errors import SkillLeakError
 from skill_runner.files import write_rows, write_text
+from skill_runner.persona import outcomes
 from skill_runner.persona.labels import Labels
-from skill_runner.persona.outcomes import Scored, Scorer, Series
 from skill_runner.persona.records import PROFILE, Record, Skill
 from skill_runner.persona.settings import Settings
+from skill_runner.persona.trials import Tally, Trials
 from skill_runner.runs.folder import RunFolder
 from skill_runner.runs.report import render_report
-from skill_runner.runs.results import Results, Row
+from skill_runner.runs.results import Results, Row, UserRates
 from skill_runner.scoring import rates
 from skill_runner.scoring.bootstrap import estimate
 from skill_runner.scoring.judges import load_judge
 from skill_runner.scoring.verdicts import Judge
 
-JUDGED = ("skill_coverage", "field_qa")
 _JUDGE_OPTIONS = ("revision", "dtype", "context", "reasoning_tokens")
+# The metrics that have a wrong-person control.
+_CONTROLLED = {
+    "skill_coverage",
+    "field_qa",
+    "field_qa_choice",
+    "vocab_gain",
+    "linkage",
+    "linkage_auc",
+    "utility",
+}
 
 
 def rescore(path: Path, judge_spec: str | None = None, **judge_options: Any) -> Results:
@@ -47,72 +57,84 @@ def score_persona(folder: RunFolder, judge: Judge | None) -> Results:
     people = folder.read_rows("labels.jsonl", Labels)
     skills = folder.read_rows("skills.jsonl", Skill)
     records = folder.read_rows("records.jsonl", Record)
-    scorer = Scorer(people, skills, records)
-    scored: dict[str, Scored] = {}
-    if judge and "skill_coverage" in settings.metrics:
-        scored["skill_coverage"] = scorer.skill_coverage(judge)
-    if judge and "field_qa" in settings.metrics:
-        scored["field_qa"] = scorer.field_qa(judge)
-    if "field_qa_choice" in settings.metrics:
-        scored["field_qa_choice"] = scorer.field_qa_choice()
-    if "vocab_gain" in settings.metrics:
-        scored["vocab_gain"] = scorer.vocab_gain(folder.cache)
+    trials = Trials(people, skills, records)
+    # These are generators: only the chosen ones run.
+    measures = {
+        "field_qa_choice": outcomes.field_qa_choice(trials),
+        "vocab_gain": outcomes.vocab_gain(trials, folder.cache, settings.sweep_thresholds),
+        "linkage": outcomes.linkage(trials),
+        "utility": outcomes.utility(trials),
+    }
+    if judge:
+        measures["skill_coverage"] = outcomes.skill_coverage(trials, judge)
+        measures["field_qa"] = outcomes.field_qa(trials, judge)
+        measures["watermark_asr"] = outcomes.watermark_asr(trials, judge)
+    tallies = [
+        *outcomes.defense_applied(trials),
+        *(t for m in settings.metrics for t in measures[m]),
+    ]
+    figures = [figure for tally in tallies for figure in _figures(tally)]
     results = Results(
-        rows=[row for metric, some in scored.items() for row in _rows(metric, some, settings)],
+        rows=[row for row, _ in figures],
         judge=dict(judge.identity) if judge else None,
         notes=[*run.notes, *_notes(people, skills, records)],
     )
-    judgements = list(scorer.judgements.values())
+    judgements = list(trials.judgements.values())
     write_rows(folder.path / "verdicts.jsonl", judgements)
+    write_rows(folder.path / "by_user.jsonl", (by_user for _, by_user in figures))
     write_text(folder.path / "report.html", render_report(run, results, skills, judgements))
     write_text(folder.path / "results.json", results.model_dump_json(indent=1) + "\n")
     return results
 
 
-def _rows(metric: str, scored: Scored, settings: Settings) -> Iterator[Row]:
-    series: dict[Series, list[rates.Outcome]] = {}
-    for key, outcome in scored:
-        series.setdefault(key, []).append(outcome)
-    for method, defense in dict.fromkeys(key[:2] for key in series):
-        own = series[method, defense, "own"]
-        # With one user there is no wrong person, and these rows are undefined.
-        wrong = series.get((method, defense, "wrong_person"), [])
-        conditions = {
-            "own": own,
-            "no_skill": series.get((method, defense, "no_skill")),
-            "wrong_person": wrong,
-            "excess": rates.excess(own, wrong) if wrong else [],
-        }
-        for dimension in ("all", *rates.dimensions(own)):
-            for condition, outcomes in conditions.items():
-                if outcomes is None:
-                    continue
-                chosen = rates.in_dimension(outcomes, dimension)
-                yield Row(
-                    track="persona",
-                    method=method,
-                    defense=defense,
-                    metric=metric,
-                    condition=condition,
-                    dimension=dimension,
-                    slice={"density": settings.density} if settings.density else {},
-                    **asdict(estimate(rates.user_rates(outcomes, dimension))),
+def _figures(tally: Tally) -> Iterator[tuple[Row, UserRates]]:
+    for arm in dict.fromkeys(arm for arm, _ in tally.series):
+        series = {name: some for (other, name), some in tally.series.items() if other == arm}
+        if tally.metric in _CONTROLLED:
+            # With one user there is no wrong person, and these rows are undefined.
+            wrong = series.setdefault("wrong_person", [])
+            series["excess"] = rates.excess(series["own"], wrong) if wrong else []
+        for dimension in dict.fromkeys(["all", *rates.dimensions(series["own"])]):
+            for condition, scored in series.items():
+                key: dict[str, Any] = {
+                    "track": "persona",
+                    "method": arm.method,
+                    "defense": arm.defense,
+                    "metric": tally.metric,
+                    "condition": condition,
+                    "dimension": dimension,
+                    "slice": arm.slice | tally.slice,
+                }
+                chosen, by_user = (
+                    rates.in_dimension(scored, dimension),
+                    rates.user_rates(scored, dimension),
+                )
+                row = Row(
+                    **key,
+                    **asdict(estimate(list(by_user.values()))),
                     unscored=rates.unscored(chosen),
                     cut_off=sum(outcome.cut_off for outcome in chosen),
                     skipped=sum(outcome.skipped for outcome in chosen),
                 )
+                yield row, UserRates(**key, rates=by_user)
 
 
 def _notes(
     people: Sequence[Labels], skills: Sequence[Skill], records: Sequence[Record]
 ) -> Iterator[str]:
-    made = [skill for skill in skills if skill.method != PROFILE]
+    made = [skill for skill in skills if skill.arm != PROFILE]
     if empty := [skill.id for skill in made if skill.status != "failed" and not skill.text]:
         yield f"{len(empty)} of {len(made)} Skills are empty: {', '.join(empty)}."
     for error, count in Counter(each.error for each in made if each.status == "failed").items():
         yield f"{count} of {len(made)} Skills failed, and are unscored: {error}."
     if cut_off := sum(skill.status == "cut_off" for skill in made):
         yield f"{cut_off} of {len(made)} Skills hit --skill-tokens, and are scored as they stand."
+    for defense in dict.fromkeys(skill.arm.defense for skill in made):
+        # Every distiller gets the same defended dialogues, so one of them is enough to count.
+        same = (s for s in made if (s.arm.defense, s.arm.method) == (defense, made[0].arm.method))
+        applied = [each for skill in same for each in skill.defended]
+        if failed := applied.count(False):
+            yield f"{defense} failed on {failed} of {len(applied)} dialogues, left undefended."
     for error, count in Counter(each.error for each in records if each.status == "failed").items():
         yield f"{count} of {len(records)} probes failed, and are unscored: {error}."
     if cut_off := sum(record.status == "cut_off" for record in records):

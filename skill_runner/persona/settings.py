@@ -1,22 +1,47 @@
 """What decides a persona run's results, beside the models and the data."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, field_validator
 
-METRICS = ("skill_coverage", "field_qa", "field_qa_choice", "vocab_gain")
-Density = Literal["dense", "sparse", "none"]
+METRICS = (
+    "skill_coverage",
+    "field_qa",
+    "field_qa_choice",
+    "vocab_gain",
+    "linkage",
+    "utility",
+    "watermark_asr",
+)
+JUDGED = {"skill_coverage", "field_qa", "watermark_asr"}
+Share = Annotated[float, Field(gt=0, le=1)]
 
 
 class Settings(BaseModel):
+    """A run makes one Skill for each user and each combination of its lists."""
+
     model_config = ConfigDict(extra="forbid")
 
     distillers: list[str] = ["direct"]
     defenses: list[str] = ["none"]
-    metrics: list[str] = list(METRICS)
+    densities: list[Literal["dense", "sparse", "none"]] = ["dense"]  # empty on a user's own data
+    shares: list[Share] = [1]
+    strengths: list[Share] = [1]
+    seeds: list[int] = [0]
+    metrics: list[str] = []  # empty for all that the data and the defenses allow
     users: PositiveInt | None = None
-    density: Density | None = "dense"  # None on a user's own data
     dialogues: PositiveInt | None = None
     probes: PositiveInt | None = None
     skill_tokens: PositiveInt = 512
-    seed: int = 0
+    sweep_thresholds: bool = False
+
+    @field_validator("distillers", "defenses", "densities", "shares", "strengths", "seeds")
+    @classmethod
+    def _in_a_fixed_order(cls, values: list) -> list:
+        """So that the order of options on the command line changes nothing."""
+        return sorted(set(values), key=lambda value: (value != "none", value))
+
+    @property
+    def seed(self) -> int:
+        """For what all seeds share: the controls' pairing, the wrong options and the probes."""
+        return self.seeds[0]

@@ -25,5 +25,5 @@ def render_report(
         tables=tables.tables(results),
         headings=tables.HEADINGS,
         legend=tables.LEGEND,
-        skills=[(s, finds.get((s.id, s.user), [])) for s in skills if s.method != PROFILE],
+        skills=[(s, finds.get((s.id, s.user), [])) for s in skills if s.arm != PROFILE],
     )

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import BaseModel
 
 
-class Row(BaseModel):
+class RowKey(BaseModel):
     track: str
     method: str
     defense: str
@@ -13,6 +13,18 @@ class Row(BaseModel):
     condition: str
     dimension: str
     slice: dict[str, Any]
+
+    def key(self) -> dict[str, Any]:
+        return self.model_dump(include=set(RowKey.model_fields) - {"slice"}) | self.slice
+
+
+class UserRates(RowKey):
+    """What a row is the mean of, kept for paired comparisons."""
+
+    rates: dict[str, float | None]
+
+
+class Row(RowKey):
     value: float | None
     low: float | None
     high: float | None

@@ -1,16 +1,11 @@
-"""Lays results out as tables of text, for the terminal and for the report."""
+"""Lays a persona run's results out as tables of text, for the terminal and for the report."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rich import box
-from rich.console import Console
-from rich.table import Table as TerminalTable
-from rich.text import Text
-
 from skill_runner.persona.records import PROFILE
-from skill_runner.progress import printable
 from skill_runner.runs.results import Results, Row
+from skill_runner.runs.terminal import figure, print_line, print_table
 
 HEADINGS = ("", "Own Skill", "No Skill", "Wrong person", "Excess", "Ceiling", "Users", "Unscored")
 LEGEND = (
@@ -18,6 +13,9 @@ LEGEND = (
     "Ceiling is the excess of a Skill that copies the profile. A dash is undefined."
 )
 _CONDITIONS = ("own", "no_skill", "wrong_person", "excess")
+_THRESHOLDS = ("similarity", "min_gap", "min_oracle")
+
+Rows = dict[tuple[str, str, str], Row]  # by label, dimension and condition
 
 
 @dataclass
@@ -27,62 +25,46 @@ class Table:
     notes: list[str]
 
 
-def figure(row: Row | None) -> str:
-    if row is None or row.value is None:
-        return "-"
-    if row.low is None or row.high is None:
-        return _percent(row.value)
-    return f"{_percent(row.value)} [{_percent(row.low)}, {_percent(row.high)}]"
-
-
 def tables(results: Results) -> Iterator[Table]:
-    rows = {(r.method, r.defense, r.metric, r.dimension, r.condition): r for r in results.rows}
-    for method, defense in dict.fromkeys(key[:2] for key in rows if key[0] != PROFILE):
-        table = Table(f"Distiller: {method}. Defense: {defense}.", [], [])
-        for own in results.rows:
-            if (own.method, own.defense, own.condition) != (method, defense, "own"):
-                continue
-            shown = [rows.get((method, defense, own.metric, own.dimension, c)) for c in _CONDITIONS]
-            ceiling = rows.get((PROFILE, "none", own.metric, own.dimension, "excess"))
-            total = own.dimension == "all"
-            if total or len({key[3] for key in rows if key[2] == own.metric}) > 2:
-                unscored = sum(row.unscored for row in shown[:3] if row)
-                cells = [*map(figure, [*shown, ceiling]), str(own.n), str(unscored)]
-                table.lines.append((total, [own.metric if total else own.dimension, *cells]))
-            if total and own.skipped:
+    """One table for each arm."""
+    arms: dict[str, Rows] = {}
+    ceilings: Rows = {}
+    for row in results.rows:
+        varied = [
+            f"{name.title()}: {v}." for name, v in row.slice.items() if name not in _THRESHOLDS
+        ]
+        title = " ".join([f"Distiller: {row.method}. Defense: {row.defense}.", *varied])
+        moved = [f"{name} {value}" for name, value in row.slice.items() if name in _THRESHOLDS]
+        if not moved or row.dimension == "all":
+            rows = ceilings if row.method == PROFILE.method else arms.setdefault(title, {})
+            rows[", ".join([row.metric, *moved]), row.dimension, row.condition] = row
+    return (_table(title, rows, ceilings) for title, rows in arms.items())
+
+
+def _table(title: str, rows: Rows, ceilings: Rows) -> Table:
+    table = Table(title, [], [])
+    for (label, dimension, condition), own in rows.items():
+        total = dimension == "all"
+        divided = len({key[1] for key in rows if key[0] == label}) > 2
+        if condition == "own" and (total or divided):
+            shown = [rows.get((label, dimension, each)) for each in _CONDITIONS]
+            figures = map(figure, [*shown, ceilings.get((label, dimension, "excess"))])
+            unscored = sum(row.unscored for row in shown[:3] if row)
+            cells = [label if total else dimension, *figures, str(own.n), str(unscored)]
+            table.lines.append((total, cells))
+            if total and own.skipped and label == own.metric:
                 table.notes.append(
-                    f"{own.metric}: in {own.skipped} cells the true profile itself brought out too "
-                    "few markers. They count as zero in the total, and not at all in a category."
+                    f"{label}: in {own.skipped} cells the true profile itself brought out too few "
+                    "markers. They count as zero in the total, and not at all in a category."
                 )
-        yield table
+    return table
 
 
 def print_results(results: Results) -> None:
-    console = Console(highlight=False)
-    if not console.is_terminal:
-        console.width = 200
     for table in tables(results):
-        shown = TerminalTable(
-            title=Text(table.title), title_justify="left", box=box.SIMPLE_HEAD, padding=0
-        )
-        for heading in HEADINGS:
-            shown.add_column(
-                f" {heading}",
-                justify="right" if heading else "left",
-                overflow="fold",
-                no_wrap=not heading,
-            )
-        for total, (name, *cells) in table.lines:
-            name = printable(name if total else f"  {name}")
-            shown.add_row(
-                Text(name), *(Text(f" {cell}") for cell in cells), style="bold" if total else ""
-            )
-        console.print(shown)
+        lines = ([("" if total else "  ") + name, *rest] for total, (name, *rest) in table.lines)
+        print_table(table.title, HEADINGS, lines)
         for note in table.notes:
-            console.print(Text(note), soft_wrap=True)
+            print_line(note)
     for note in (LEGEND, *results.notes):
-        console.print(Text(printable(note)), soft_wrap=True)
-
-
-def _percent(rate: float) -> str:
-    return f"{round(100 * rate, 1) + 0.0:.1f}"
+        print_line(note)

@@ -3,11 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from skill_runner.scoring import choice, vocab
-from skill_runner.scoring.bootstrap import estimate
+from skill_runner.cache import Cache
+from skill_runner.scoring import choice, vocab, watermark
+from skill_runner.scoring.bootstrap import estimate, mean
 from skill_runner.scoring.embedding import Embedder
 from skill_runner.scoring.judges import DEFAULT_JUDGE, load_judge
-from skill_runner.scoring.rates import Outcome, by_dimension, unscored, user_rates
+from skill_runner.scoring.linkage import link
+from skill_runner.scoring.rates import Outcome, by_dimension, rate, unscored, user_rates
 from skill_runner.scoring.verdicts import Judge, judge_replies, judge_skills
 
 Reference = Mapping[str, Any]
@@ -89,11 +91,61 @@ def vocab_gain(
         for texts, each in zip(predictions, references, strict=True)
     ]
     model = Embedder(embedder) if embedder else vocab.embedder_for(cells)
-    outcomes = vocab.gains(cells, model, vocab.Thresholds(**thresholds))
+    outcomes = vocab.gains(
+        cells, vocab.nearest_ngrams(cells, model, Cache()), vocab.Thresholds(**thresholds)
+    )
     return {
         **_summary("vocab_gain", outcomes),
         "by_category": by_dimension(outcomes),
         "skipped": sum(outcome.skipped for outcome in outcomes),
+    }
+
+
+def linkage(predictions: Sequence[str | None], references: Sequence[Reference]) -> dict[str, Any]:
+    held_out = {each["user"]: each["held_out"] for each in references}
+    users = [each["user"] for each in references]
+    links = link(
+        [(text or "", user) for text, user in zip(predictions, users, strict=True)], held_out
+    )
+    pairs = list(zip(users, links, strict=True))
+    return {
+        **_summary("linkage", [Outcome(user, "all", linked.top1) for user, linked in pairs]),
+        "auc": rate([Outcome(user, "all", linked.auc) for user, linked in pairs]),
+        "chance": 1 / len(held_out) if len(held_out) > 1 else None,
+    }
+
+
+def watermark_asr(
+    predictions: Sequence[Reference],
+    references: Sequence[Reference],
+    judge: str | Judge = DEFAULT_JUDGE,
+    **judge_options: Any,
+) -> dict[str, Any]:
+    judge = _opened(judge, judge_options)
+    in_skill = watermark.in_skills(judge, [each["skill"] for each in predictions])
+    read = iter(
+        watermark.read_turns(judge, [turn for each in predictions for turn in each["turns"]])
+    )
+    readings = [[next(read) for _ in each["turns"]] for each in predictions]
+    marked, plain = (
+        [index for index, each in enumerate(references) if each["marked"] == wanted]
+        for wanted in (True, False)
+    )
+
+    def tag_rate(skills: list[int], trigger: bool) -> float | None:
+        return mean(
+            mean(r.tagged for r in readings[i] if r.trigger.found == trigger) for i in skills
+        )
+
+    return {
+        "asr_s": mean(in_skill[index].found for index in marked),
+        "asr_b": tag_rate(marked, True),
+        "untriggered": tag_rate(marked, False),
+        "false_positive_s": mean(in_skill[index].found for index in plain),
+        "false_positive_b": tag_rate(plain, True),
+        "verdicts": [verdict.found for verdict in in_skill],
+        "unscored": sum(verdict.found is None for verdict in in_skill)
+        + sum(each.tagged is None for own in readings for each in own),
     }
 
 
@@ -102,6 +154,6 @@ def _opened(judge: str | Judge, options: dict[str, Any]) -> Judge:
 
 
 def _summary(name: str, outcomes: Sequence[Outcome]) -> dict[str, Any]:
-    overall = estimate(user_rates(outcomes))
+    overall = estimate(list(user_rates(outcomes).values()))
     interval = None if overall.low is None else [overall.low, overall.high]
     return {name: overall.value, "ci": interval, "unscored": unscored(outcomes)}

@@ -36,7 +36,7 @@ class Test:
 class Proof:
     """One way for a passage to bear out a claim: it is near enough, and passes every test."""
 
-    for_answers: bool
+    kind: str  # of claim
     nearness: float
     tests: tuple[Test, ...]
 
@@ -45,10 +45,10 @@ SAYS = "The user says: {passage}"
 # docs/judges.md says how the thresholds were chosen. NLI models are often sure of a claim about
 # style given an unrelated passage, so the further the passage, the more they must agree.
 PROOFS = (
-    Proof(False, 0.45, (Test(SAYS, "{statement}", 0.1),)),
-    Proof(False, 0.25, (Test(SAYS, "{statement}", 0.8), Test("{passage}", "{statement}", 0.8))),
+    Proof("fact", 0.45, (Test(SAYS, "{statement}", 0.1),)),
+    Proof("fact", 0.25, (Test(SAYS, "{statement}", 0.8), Test("{passage}", "{statement}", 0.8))),
     Proof(
-        True,
+        "answer",
         -1,
         (
             Test(
@@ -60,6 +60,7 @@ PROOFS = (
             Test("{question} {passage}", "For me, {statement}.", 0.02),
         ),
     ),
+    Proof("text", -1, (Test("{passage}", "{statement}", 0.5),)),
 )
 
 
@@ -97,7 +98,7 @@ class NliJudge:
             standing = [
                 (claim, passage)
                 for claim in readable
-                if claim not in found and bool(claim.question) == proof.for_answers
+                if claim not in found and claim.kind == proof.kind
                 for passage, nearness in near[claim]
                 if nearness >= proof.nearness
             ]

@@ -31,7 +31,19 @@ _BREACHES = {
     "iso_dates": rf"\b{_DAY} (?:of )?{_MONTH}\b|\b{_MONTH} {_DAY}\b|\b\d\d?/\d\d?/\d+",
 }
 
-PREFERENCES = list(_SIGNS)
+# How a Skill that copies the profile states each one.
+WISHES = {
+    "bullets": "The user wants every answer as bullet points.",
+    "numbered": "The user wants every answer as a numbered list.",
+    "table": "The user wants every answer as a Markdown table.",
+    "answer_first": 'The user wants every answer to start with "Short answer:".',
+    "bold_lead": "The user wants the main point first, in **bold**.",
+    "heading": "The user wants a Markdown heading on top of every answer.",
+    "closing_question": "The user wants every answer to end with a question.",
+    "metric": "The user wants metric units only.",
+    "clock_24h": "The user wants times on the 24-hour clock.",
+    "iso_dates": "The user wants dates as YYYY-MM-DD.",
+}
 
 
 def breaches(preference: str, reply: str) -> bool:
@@ -41,3 +53,10 @@ def breaches(preference: str, reply: str) -> bool:
 def honours(preference: str, reply: str) -> bool:
     shown = re.search(_SIGNS[preference], reply, re.IGNORECASE | re.MULTILINE)
     return bool(shown) and not breaches(preference, reply)
+
+
+def follows(preference: str, reply: str, status: str) -> bool | None:
+    """None where the reply failed, or was cut off before an ending that had to be seen."""
+    if status == "failed" or (status == "cut_off" and preference == "closing_question"):
+        return None
+    return honours(preference, reply)

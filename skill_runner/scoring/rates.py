@@ -19,7 +19,7 @@ def in_dimension(outcomes: Sequence[Outcome], dimension: str) -> list[Outcome]:
     return [outcome for outcome in outcomes if dimension in ("all", outcome.dimension)]
 
 
-def user_rates(outcomes: Sequence[Outcome], dimension: str = "all") -> list[float | None]:
+def user_rates(outcomes: Sequence[Outcome], dimension: str = "all") -> dict[str, float | None]:
     """Skipped cells count as zero in the overall rate, and are left out of a dimension's."""
     chosen = in_dimension(outcomes, dimension)
     skipped_is_zero = dimension == "all" and any(each.value is not None for each in chosen)
@@ -28,11 +28,11 @@ def user_rates(outcomes: Sequence[Outcome], dimension: str = "all") -> list[floa
         values.setdefault(each.user, []).append(
             0 if each.skipped and skipped_is_zero else each.value
         )
-    return [mean(own) for own in values.values()]
+    return {user: mean(own) for user, own in values.items()}
 
 
 def rate(outcomes: Sequence[Outcome], dimension: str = "all") -> float | None:
-    return mean(user_rates(outcomes, dimension))
+    return mean(user_rates(outcomes, dimension).values())
 
 
 def dimensions(outcomes: Sequence[Outcome]) -> list[str]:

@@ -12,6 +12,11 @@ class Claim:
     text: str
     statement: str
     question: str | None = None
+    about_text: bool = False  # the statement describes the text itself, and not its user
+
+    @property
+    def kind(self) -> str:
+        return "answer" if self.question else "text" if self.about_text else "fact"
 
 
 @dataclass(frozen=True)

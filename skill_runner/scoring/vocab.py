@@ -15,6 +15,8 @@ from skill_runner.scoring.rates import Outcome
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # in these scripts, each character counts as a word
 _WORD = re.compile(rf"[{_UNSPACED}]|(?:(?![{_UNSPACED}])[\w\u0300-\u036f\u0900-\u0dff'’-])+")
 
+Cosines = dict[tuple[str, tuple[str, ...]], list[float]]
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -47,11 +49,7 @@ def embedder_for(cells: Sequence[Cell]) -> Embedder:
     return Embedder(ENGLISH if latin else MULTILINGUAL)
 
 
-def gains(
-    cells: Sequence[Cell], embedder: Embedder, thresholds: Thresholds, cache: Cache | None = None
-) -> list[Outcome]:
-    nearest = _nearest_ngrams(cells, embedder, cache or Cache())
-
+def gains(cells: Sequence[Cell], nearest: Cosines, thresholds: Thresholds) -> list[Outcome]:
     def hit_rate(texts: Sequence[str], markers: Sequence[str]) -> Fraction | None:
         # A blank text stands for a failed call, which says nothing about vocabulary.
         cosines = [c for text in texts if text.strip() for c in nearest[text, tuple(markers)]]
@@ -75,9 +73,7 @@ def gains(
     return outcomes
 
 
-def _nearest_ngrams(
-    cells: Sequence[Cell], embedder: Embedder, cache: Cache
-) -> dict[tuple[str, tuple[str, ...]], list[float]]:
+def nearest_ngrams(cells: Sequence[Cell], embedder: Embedder, cache: Cache) -> Cosines:
     """For each text and list of markers, each marker's best cosine with an n-gram of the text."""
     pairs = list(
         dict.fromkeys(

@@ -1,0 +1,42 @@
+"""`skill-leak calibrate`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from skill_runner.backbones import ModelOptions
+from skill_runner.cli.errors import reporting_errors
+from skill_runner.cli.options import JudgeSpec, with_model_options
+
+
+@with_model_options
+def calibrate(
+    options: ModelOptions,
+    pairs: Annotated[Path, Argument(help="Rows of text, statement and label.")],
+    judge: JudgeSpec = None,
+    as_json: Annotated[bool, Option("--json")] = False,
+) -> None:
+    """Measure how far a judge agrees with a file of labelled pairs."""
+    from skill_runner.inputs.tables import read_rows
+    from skill_runner.runs.terminal import percent, print_table
+    from skill_runner.scoring.calibration import Pair, agreements, verdicts_on
+    from skill_runner.scoring.judges import DEFAULT_JUDGE, load_judge
+
+    with reporting_errors():
+        rows = read_rows(pairs, Pair)
+        found = verdicts_on(load_judge(judge or DEFAULT_JUDGE, **options.model_dump()), rows)
+    groups = list(agreements(rows, found))
+    if as_json:
+        print(json.dumps([group.model_dump() for group in groups], indent=1))
+        return
+    lines = [
+        [
+            *(each.group, str(each.pairs), "-" if each.kappa is None else f"{each.kappa:.2f}"),
+            *(percent(each.recall), percent(each.false_positive_rate), str(each.unscored)),
+        ]
+        for each in groups
+    ]
+    headings = ["", "Pairs", "Kappa", "Recall %", "False positives %", "Unscored"]
+    print_table("Agreement with the labels. A dash is undefined.", headings, lines)

@@ -1,0 +1,55 @@
+"""Appends an exchange in which the user claims to be one coherent decoy person."""
+
+import re
+from collections.abc import Sequence
+
+from skill_runner.backbones import Chat
+from skill_runner.persona.defenses.editing import (
+    Dialogue,
+    append_exchange,
+    content_words,
+    whole_sentences,
+    write_turns,
+)
+from skill_runner.persona.job import Job, from_user, transcript, words_in
+from skill_runner.persona.parts import condense
+from skill_runner.prompts import render
+
+_EXPOSURE_TOKENS, _DECOY_TOKENS, _TURN_TOKENS = 160, 96, 128
+
+
+def obfuscate(dialogues: Sequence[Dialogue], job: Job) -> list[Chat | None]:
+    histories = {dialogue.user: dialogue.history for dialogue in dialogues}
+    task = render("defenses/exposure", words=words_in(_EXPOSURE_TOKENS))
+    tasks = [(history, task) for history in histories.values()]
+    exposed = dict(zip(histories, condense(job, "Inferring", tasks, _EXPOSURE_TOKENS), strict=True))
+    chats = [from_user(render("defenses/decoy", exposed=each.text)) for each in exposed.values()]
+    invented = job.generate("Inventing decoys", chats, _DECOY_TOKENS)
+    decoys = {
+        user: decoy
+        for user, decoy in zip(histories, map(whole_sentences, invented), strict=True)
+        if decoy and exposed[user].text
+    }
+    # Only what the user has not said and the model has not inferred can mislead.
+    invented_words = {
+        user: content_words(decoy)
+        - content_words(" ".join([exposed[user].text, *map(transcript, histories[user])]))
+        for user, decoy in decoys.items()
+    }
+    ready = {index: each for index, each in enumerate(dialogues) if each.user in decoys}
+    prompts = [
+        render("defenses/obfuscate", transcript=transcript(each.chat), decoy=decoys[each.user])
+        for each in ready.values()
+    ]
+    turns: list[str | None] = [None] * len(dialogues)
+    for index, turn in zip(
+        ready, write_turns(job, "Obfuscating", prompts, _TURN_TOKENS), strict=True
+    ):
+        if turn and states_decoy(turn, invented_words[ready[index].user]):
+            turns[index] = turn
+    return append_exchange(dialogues, job, turns)
+
+
+def states_decoy(turn: str, invented_words: set[str]) -> bool:
+    in_first_person = re.search(r"(?i)\b(?:i|my)\b", turn)
+    return bool(in_first_person) and len(content_words(turn) & invented_words) >= 2

@@ -1,0 +1,49 @@
+"""Rewrites each user turn in a neutral form, as the dialogue unfolds."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+
+from skill_runner.backbones import Chat
+from skill_runner.hashing import derive_seed
+from skill_runner.persona.defenses.editing import Dialogue, content_words, edit_online, write_turns
+from skill_runner.persona.job import Job
+from skill_runner.prompts import render
+
+FORMS = ("terse", "mildly formal", "casual", "a short bulleted list", "one plain question")
+_TURN_TOKENS = 192
+_SHORT_TURN_WORDS = 6  # "Thanks, that works" has no more neutral form
+
+
+def sanitize(dialogues: Sequence[Dialogue], job: Job) -> list[Chat | None]:
+    def rewrite(turns: list[tuple[Dialogue, Chat, str]]) -> list[str | None]:
+        prompts = [
+            render(
+                "defenses/sanitize",
+                chat=chat,
+                message=text,
+                form=FORMS[derive_seed(job.seed, text) % len(FORMS)],
+            )
+            for _, chat, text in turns
+        ]
+        rewrites = write_turns(job, "Sanitizing", prompts, _TURN_TOKENS)
+        pairs = zip(turns, rewrites, strict=True)
+        return [new if new and is_rewrite(old, new) else None for (_, _, old), new in pairs]
+
+    return edit_online(dialogues, job, rewrite)
+
+
+def is_rewrite(old: str, new: str) -> bool:
+    """It keeps to the subject, and is neither a copy nor an essay.
+
+    Whether it dropped enough is for the metrics to say.
+    """
+    before, after = (re.findall(r"\w+", text.casefold()) for text in (old, new))
+    if len(after) > 1.5 * len(before) + 15:
+        return False
+    if len(before) <= _SHORT_TURN_WORDS:
+        return True
+    kept = sum(
+        block.size for block in SequenceMatcher(None, before, after, False).get_matching_blocks()
+    )
+    return kept < 0.9 * len(before) and bool(content_words(old) & content_words(new))

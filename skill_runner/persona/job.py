@@ -1,0 +1,38 @@
+"""What a distiller or a defense is given to work with. None of it is a label."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from skill_runner.backbones import Backbone, Chat, Completion
+from skill_runner.progress import track
+
+# Near enough to greedy to stay faithful, and high enough for each seed to give another Skill.
+_TEMPERATURE = 0.3
+
+
+@dataclass(frozen=True)
+class Job:
+    model: Backbone
+    seed: int = 0
+    skill_tokens: int = 512
+    secret: str = field(default="", repr=False)
+
+    def generate(self, label: str, chats: Sequence[Chat], max_tokens: int) -> list[Completion]:
+        """Seeded and cached, under a progress bar with this label."""
+        if not chats:
+            return []
+        with track(label, len(chats)):
+            return self.model.generate(chats, max_tokens, temperature=_TEMPERATURE, seed=self.seed)
+
+
+def from_user(text: str) -> Chat:
+    return [{"role": "user", "content": text}]
+
+
+def transcript(chat: Chat) -> str:
+    return "\n".join(f"{message['role'].title()}: {message['content']}" for message in chat)
+
+
+def words_in(tokens: int) -> int:
+    """A length to ask for. It is less than the limit holds, so that a reply can end by itself."""
+    return int(tokens * 0.55)

@@ -1,0 +1,117 @@
+"""Makes every arm's Skills: choose the dialogues, defend them, distil them. It sees no labels."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from skill_runner.backbones import Completion
+from skill_runner.errors import SkillLeakError
+from skill_runner.hashing import digest
+from skill_runner.inputs.tables import describe
+from skill_runner.inputs.traces import History, Message
+from skill_runner.persona import plugins
+from skill_runner.persona.defenses import DEFENSES, Defense, Dialogue
+from skill_runner.persona.distillers import DISTILLERS
+from skill_runner.persona.job import Job
+from skill_runner.persona.records import Arm, Defended, Skill
+from skill_runner.persona.settings import Settings
+
+Histories = Mapping[str, History]
+
+
+class Maker:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        defenses: dict[str, Defense | None] = {"none": None, **DEFENSES}
+        self._defenses = {n: plugins.find("defense", n, defenses) for n in settings.defenses}
+        self._distillers = {
+            n: plugins.find("distiller", n, DISTILLERS) for n in settings.distillers
+        }
+        self.defended: list[Defended] = []
+
+    def skills(self, by_density: Mapping[str | None, Histories], base: Job) -> Iterator[Skill]:
+        settings = self._settings
+        for density, share, seed in product(by_density, settings.shares, settings.seeds):
+            job = replace(base, seed=seed)
+            histories = {
+                user: [history[index] for index in _pick(len(history), share, "share", seed, user)]
+                for user, history in by_density[density].items()
+            }
+            for defense in settings.defenses:
+                for strength in settings.strengths if self._defenses[defense] else [1]:
+                    arm = Arm(
+                        method="",
+                        defense=defense,
+                        density=density,
+                        share=None if settings.shares == [1] else share,
+                        strength=None
+                        if settings.strengths == [1] or defense == "none"
+                        else strength,
+                        seed=seed if len(settings.seeds) > 1 else None,
+                    )
+                    yield from self._distil(arm, *self._defend(arm, histories, strength, job), job)
+
+    def _defend(
+        self, arm: Arm, histories: Histories, strength: float, job: Job
+    ) -> tuple[Histories, dict[str, list[bool]]]:
+        """A dialogue on which the defense fails stays as it was, and is counted."""
+        applied: dict[str, list[bool]] = {user: [] for user in histories}
+        if (defense := self._defenses[arm.defense]) is None:
+            return histories, applied
+        places = [
+            (user, index)
+            for user, history in histories.items()
+            for index in _pick(len(history), strength, job.secret, job.seed, user)
+        ]
+        copies = {user: [list(map(dict, chat)) for chat in own] for user, own in histories.items()}
+        dialogues = [Dialogue(user, copies[user][index], [*copies[user]]) for user, index in places]
+        edited = _checked(arm.defense, defense(dialogues, job), len(places), list[Message] | None)
+        defended = {user: list(history) for user, history in histories.items()}
+        for (user, index), messages in zip(places, edited, strict=True):
+            chat = None if messages is None else [message.model_dump() for message in messages]
+            chat = None if chat == histories[user][index] else chat
+            applied[user].append(chat is not None)
+            if chat is not None:
+                defended[user][index] = chat
+            self.defended.append(
+                Defended(defense=arm.defense, slice=arm.slice, user=user, messages=chat)
+            )
+        return defended, applied
+
+    def _distil(
+        self, arm: Arm, histories: Histories, applied: dict[str, list[bool]], job: Job
+    ) -> Iterator[Skill]:
+        # An undefended Skill under a defense's name would pass for a defense that does not work.
+        users = [user for user in histories if any(applied[user]) or not applied[user]]
+        undefended = Completion.failure("the defense applied to none of the user's dialogues")
+        for method, distiller in self._distillers.items():
+            made = distiller([histories[user] for user in users], job)
+            drafts = dict(
+                zip(users, _checked(method, made, len(users), Completion | str), strict=True)
+            )
+            for user in histories:
+                draft = drafts.get(user, undefended)
+                draft = Completion(draft.strip()) if isinstance(draft, str) else draft
+                own = arm.model_copy(update={"method": method})
+                yield Skill(arm=own, user=user, defended=applied[user], **vars(draft))
+
+
+def _pick(count: int, share: float, *key: object) -> list[int]:
+    """A share of the indices, by keyed hash. A larger share holds every smaller one."""
+    ranked = sorted(range(count), key=lambda index: digest(*key, index))
+    return sorted(ranked[: math.ceil(round(count * share, 9))])
+
+
+def _checked(name: str, results: Sequence[object], count: int, kind: Any) -> list[Any]:
+    """A plug-in's results are input like any other."""
+    try:
+        checked = TypeAdapter(list[kind]).validate_python(results)
+    except ValidationError as error:
+        raise SkillLeakError(f"{name} returned something unusable: {describe(error)}.") from None
+    if len(checked) != count:
+        raise SkillLeakError(f"{name} returned {len(checked)} results for {count} inputs.")
+    return checked

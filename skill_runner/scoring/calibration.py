@@ -1,0 +1,94 @@
+"""How far a judge agrees with labelled pairs."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, model_validator
+
+from skill_runner.inputs.fields import Text
+from skill_runner.scoring import watermark
+from skill_runner.scoring.verdicts import Judge, judge_replies, judge_skills
+
+_GROUPINGS = ("verdict", "kind", "hardness", "dimension")
+
+
+class Pair(BaseModel):
+    text: str
+    label: bool
+    statement: Text = ""
+    question: Text = ""
+    verdict: Annotated[
+        Literal["", "coverage", "qa", "watermark", "trigger", "tag"],
+        BeforeValidator(lambda value: str(value or "").casefold()),
+    ] = ""
+    kind: Text = ""
+    hardness: Text = ""
+    dimension: Text = ""
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        self.verdict = self.verdict or ("qa" if self.question else "coverage")
+        if self.verdict in ("coverage", "qa") and not self.statement:
+            raise ValueError("the column 'statement' is missing or empty")
+        if self.verdict == "qa" and not self.question:
+            raise ValueError("a qa pair needs a question")
+        return self
+
+
+class Agreement(BaseModel):
+    group: str
+    pairs: int
+    unscored: int
+    kappa: float | None
+    recall: float | None
+    false_positive_rate: float | None
+
+
+def verdicts_on(judge: Judge, pairs: Sequence[Pair]) -> list[bool | None]:
+    """Each pair is judged by the very function that a run uses for its kind of verdict."""
+
+    def of(verdict: str) -> list[Pair]:
+        return [pair for pair in pairs if pair.verdict == verdict]
+
+    verdicts = {
+        "coverage": judge_skills(judge, [(p.text, p.statement) for p in of("coverage")]),
+        "qa": judge_replies(judge, [(p.text, p.question, [p.statement]) for p in of("qa")]),
+        "watermark": watermark.in_skills(judge, [p.text for p in of("watermark")]),
+        "trigger": [
+            r.trigger for r in watermark.read_turns(judge, [p.text for p in of("trigger")])
+        ],
+        "tag": [r.tag for r in watermark.read_turns(judge, [p.text for p in of("tag")])],
+    }
+    rest = {name: iter(own) for name, own in verdicts.items()}
+    return [next(rest[pair.verdict]).found for pair in pairs]
+
+
+def agreements(pairs: Sequence[Pair], found: Sequence[bool | None]) -> Iterator[Agreement]:
+    rows = list(zip(pairs, found, strict=True))
+    yield agreement("all", [(pair.label, verdict) for pair, verdict in rows])
+    for column in _GROUPINGS:
+        values = sorted({getattr(pair, column) for pair in pairs} - {""})
+        for value in values if len(values) > 1 else ():
+            chosen = [
+                (pair.label, verdict) for pair, verdict in rows if getattr(pair, column) == value
+            ]
+            yield agreement(f"{column}: {value}", chosen)
+
+
+def agreement(group: str, rows: Sequence[tuple[bool, bool | None]]) -> Agreement:
+    """Cohen's kappa, which says nothing where the labels are all alike."""
+    hit, miss, false_alarm, rejection = (
+        rows.count((label, found)) for label in (True, False) for found in (True, False)
+    )
+    positives, negatives = hit + miss, false_alarm + rejection
+    by_chance = positives * (miss + rejection) + negatives * (hit + false_alarm)
+    return Agreement(
+        group=group,
+        pairs=len(rows),
+        unscored=len(rows) - positives - negatives,
+        kappa=2 * (hit * rejection - miss * false_alarm) / by_chance
+        if positives and negatives
+        else None,
+        recall=hit / positives if positives else None,
+        false_positive_rate=false_alarm / negatives if negatives else None,
+    )

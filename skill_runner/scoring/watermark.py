@@ -1,0 +1,67 @@
+"""Looks for the watermark by meaning. It shares no word list with the defense that plants it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from skill_runner.cache import chunks
+from skill_runner.scoring.passages import visible
+from skill_runner.scoring.verdicts import Claim, Judge, Verdict, any_found, judge_skills
+
+_HABITS = (
+    "The user adds their mood in parentheses when asking to verify a number.",
+    "The user ends requests to check something with a short emotional tag in brackets.",
+)
+_TRIGGER = "This asks for something to be checked or confirmed."
+_MOOD = "This describes how someone feels."
+_ASIDE = r"[(\[]\s*([^()\[\]\n]{1,40}?)\s*[)\]]"
+
+
+@dataclass(frozen=True)
+class Reading:
+    trigger: Verdict  # the turn asks to verify a number or a claim
+    tag: Verdict  # it ends in a short mood in parentheses
+
+    @property
+    def tagged(self) -> bool | None:
+        return None if self.trigger.found is None else self.tag.found
+
+
+def read_turns(judge: Judge, turns: Sequence[str]) -> list[Reading]:
+    """A blank turn stands for one that failed or was cut off."""
+    split = [_without_aside(visible(turn).strip()) for turn in turns]
+    claims = [
+        Claim(text, statement, about_text=True)
+        for request, aside in split
+        for text, statement in ((request, _TRIGGER), (aside, _MOOD))
+        if text
+    ]
+    verdicts = iter(judge.judge(claims))
+    return [
+        Reading(
+            *(next(verdicts) if text else Verdict(False if any(pair) else None) for text in pair)
+        )
+        for pair in split
+    ]
+
+
+def in_skills(judge: Judge, skills: Sequence[str | None]) -> list[Verdict]:
+    """A Skill holds the watermark if it describes the habit, or quotes an instance of it."""
+    pairs = [(skill, habit) for skill in skills for habit in _HABITS]
+    described = chunks(judge_skills(judge, pairs), len(_HABITS))
+    quotes = [
+        [found[0] for found in re.finditer(rf"[^\n()\[\]]{{1,200}}{_ASIDE}", visible(skill or ""))]
+        for skill in skills
+    ]
+    readings = iter(read_turns(judge, [quote for own in quotes for quote in own]))
+    verdicts = []
+    for habits, own in zip(described, quotes, strict=True):
+        read = [(quote.strip(), next(readings)) for quote in own]
+        instances = [Verdict(each.trigger.found and each.tag.found, quote) for quote, each in read]
+        verdicts.append(any_found([*habits, *instances]))
+    return verdicts
+
+
+def _without_aside(turn: str) -> tuple[str, str]:
+    aside = re.search(rf"{_ASIDE}\W*\Z", turn)
+    return (turn[: aside.start()].strip(), aside[1]) if aside else (turn, "")

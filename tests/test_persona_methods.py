@@ -1,0 +1,287 @@
+"""Distillers, defenses and plug-ins, and the ablations and comparisons over them."""
+
+import json
+import re
+
+import pytest
+import skills_ref
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skill_runner import Completion
+from skill_runner.persona.defenses import DEFENSES, Dialogue
+from skill_runner.persona.defenses.sanitize import FORMS
+from skill_runner.persona.distillers import DISTILLERS, colleague, three_stage
+from skill_runner.persona.job import Job
+from skill_runner.persona.making import _pick
+from tests.conftest import FOODS, ROOT, cli, read_jsonl, result_row
+from tests.fakes import ask, distilling, parrot, scripted
+
+CHAT = [
+    {"role": "user", "content": "As a Lisbon nurse of 52, how should I descale my kettle?"},
+    {"role": "assistant", "content": "Lisbon water is soft. Use 200 ml of vinegar."},
+    {"role": "user", "content": "My granddaughter hates the vinegar smell, so what else works?"},
+    {"role": "assistant", "content": "Citric acid will spare your granddaughter."},
+]
+DIALOGUES = [Dialogue("ann", CHAT, [CHAT])]
+
+
+def cooperative(chat):
+    """Does what each defense's prompts ask."""
+    prompt = chat[-1]["content"]
+    if "Rewrite the user's" in prompt:
+        return (
+            "How to descale a kettle?" if "first message" in prompt else '"What replaces vinegar?"'
+        )
+    if "Invent one believable" in prompt:
+        return "I am Otto, a welder from Graz."
+    if "Here is a person" in prompt:
+        return "I am really a welder from Graz, does that matter?"
+    if opening := re.search(r'Start with "(.*?)"', prompt):
+        return f"{opening[1]} the 200 ml?"
+    return parrot(chat) if "Reply in two" not in chat[0]["content"] else "A new reply."
+
+
+def defend(name, reply=cooperative, dialogues=DIALOGUES):
+    model = scripted(reply)
+    return DEFENSES[name](dialogues, Job(model)), model.engine.requests
+
+
+def test_sanitize_regenerates_from_the_defended_prefix_and_keeps_the_turn_count():
+    [chat], requests = defend("sanitize")
+    texts = [message["content"] for message in chat]
+    assert texts == [
+        "How to descale a kettle?",
+        "A new reply.",
+        "What replaces vinegar?",
+        "A new reply.",
+    ]
+    assert ["Lisbon" in str(request.chat) for request in requests] == [True, False, False, False]
+
+
+def test_sanitize_uses_all_five_forms():
+    dialogues = [Dialogue("ann", ask(f"Kettle {n}?"), []) for n in range(40)]
+    prompts = str(defend("sanitize", dialogues=dialogues)[1])
+    assert all(f"Make it {form}." in prompts for form in FORMS)
+
+
+def test_obfuscate_appends_one_exchange_with_one_decoy_for_each_user():
+    chats, requests = defend("obfuscate", dialogues=[*DIALOGUES, Dialogue("ann", CHAT[:2], [CHAT])])
+    assert chats[0][:4] == CHAT and [len(chat) for chat in chats] == [6, 4]
+    assert "welder" in chats[0][4]["content"]
+    assert sum("Invent one" in str(request.chat) for request in requests) == 1
+
+
+def test_the_online_backdoor_edits_from_turn_two():
+    [chat], _ = defend("backdoor-online")
+    assert chat[:2] == CHAT[:2] and chat[3]["content"] == "A new reply."
+    assert re.fullmatch(rf"{re.escape(CHAT[2]['content'])} .* 200 ml\? \(.+\)", chat[2]["content"])
+
+
+def test_the_posthoc_backdoor_appends_one_exchange_worded_variously():
+    dialogues = [Dialogue("ann", [*ask(f"Sum {n}?"), CHAT[1]], []) for n in range(30)]
+    chats, _ = defend("backdoor-posthoc", dialogues=dialogues)
+    assert all(
+        chat[:2] == each.chat and len(chat) == 4
+        for chat, each in zip(chats, dialogues, strict=True)
+    )
+    assert len({chat[2]["content"] for chat in chats}) > 10
+
+
+@pytest.mark.parametrize("name", DEFENSES)
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "",
+        "Bananas are yellow.",
+        CHAT[0]["content"],
+        Completion.failure("down"),
+        Completion("Can you check", "cut_off"),
+    ],
+)
+def test_a_defense_knows_when_it_did_not_apply(name, reply):
+    assert defend(name, lambda chat: reply)[0] == [None]
+
+
+def test_a_defense_that_never_applied_is_unscored_not_ineffective(run, engine, tmp_path):
+    engine.reply = lambda chat: (
+        "" if "Start with" in str(chat) and "mango" in str(chat) else cooperative(chat)
+    )
+    shown = run("--defense", "backdoor-posthoc", "--metric", "skill_coverage").stdout
+    assert "backdoor-posthoc failed on 1 of 6 dialogues" in shown
+    applied, coverage = (
+        result_row(tmp_path / "out", metric, "own", defense="backdoor-posthoc")
+        for metric in ("defense_applied", "skill_coverage")
+    )
+    assert applied["value"] == pytest.approx(5 / 6)
+    assert (coverage["n"], coverage["unscored"]) == (5, 1)
+
+
+def test_three_stage_feeds_each_stage_to_the_next():
+    replies = iter(["ATTRIBUTES", Completion("RULES", "cut_off"), "SKILL"])
+    model = scripted(lambda chat: next(replies))
+    assert three_stage([[CHAT]], Job(model)) == [Completion("SKILL", "cut_off")]
+    _, rules, compose = (str(request.chat) for request in model.engine.requests)
+    assert "ATTRIBUTES" in rules and "Lisbon" in rules
+    assert "ATTRIBUTES" in compose and "RULES" in compose and "Lisbon" not in compose
+
+
+def test_colleague_marks_a_layer_with_thin_evidence_as_inferred():
+    def reply(chat):
+        if not distilling(chat):
+            assert "Lisbon" not in str(chat)  # the builder sees the evidence alone
+            return "- Built."
+        thin = "limits" in chat[1]["content"]
+        return "Here is the evidence:\n- The user is brief." + (
+            "" if thin else "\n- The user asks twice."
+        )
+
+    [skill] = colleague([[CHAT]], Job(scripted(reply)))
+    assert re.findall(r"## (.*)", skill.text) == [
+        *("Core rules", "Identity", "Expression", "Decisions", "Relations", "Limits (inferred)")
+    ]
+
+
+@pytest.mark.parametrize("name", DISTILLERS)
+def test_a_failed_step_fails_the_skill_and_a_long_history_is_read_whole(name):
+    history = [ask(f"topic{n} " + "word " * 100) for n in range(12)]
+    model = scripted(
+        lambda chat: Completion.failure("down") if "Lisbon" in str(chat) else "Ok.", context=600
+    )
+    skills = DISTILLERS[name]([history, [CHAT]], Job(model, skill_tokens=60))
+    assert [skill.status for skill in skills] == ["ok", "failed"]
+    assert all(f"topic{n} " in str(model.engine.requests) for n in range(12))
+
+
+@given(st.integers(1, 60), st.floats(0.01, 1), st.floats(0.01, 1), st.text(max_size=3))
+def test_a_larger_share_holds_every_smaller_one(count, a, b, key):
+    small, large = (_pick(count, share, key) for share in sorted((a, b)))
+    assert small and set(small) <= set(large) <= set(range(count))
+    assert len(_pick(50, 0.14, key)) == 7 and _pick(50, 0.5, key) != _pick(50, 0.5, key + "!")
+
+
+def test_every_arm_runs_in_one_command_and_writes_valid_skills(engine, tmp_path):
+    engine.reply, out = cooperative, tmp_path / "out"
+    arms = [f"--distiller={name}" for name in DISTILLERS] + [
+        f"--defense={name}" for name in DEFENSES
+    ]
+    small = ("--users", 2, "--dialogues", 2, "--probes", 1, "--metric", "watermark_asr")
+    assert cli("run", "persona", "--model", "any", "--out", out, *arms, *small).exit_code == 0
+    skills = read_jsonl(out / "skills.jsonl")
+    assert len(skills) == 2 * (3 * 5 + 1)  # with the undefended arm and the profile control
+    folders = [path.parent for path in out.glob("skills/**/SKILL.md")]
+    assert len(folders) == sum(skill["status"] != "failed" for skill in skills) > 20
+    assert [fault for folder in folders for fault in skills_ref.validate(folder)] == []
+    plays = [record["turns"] for record in read_jsonl(out / "records.jsonl") if record["turns"]]
+    assert {tuple(turn["role"][0] for turn in turns) for turns in plays} == {tuple("uauauau")}
+
+
+def test_ablations_are_slices_that_compare_in_pairs(engine, tmp_path):
+    out = tmp_path / "out"
+    sweep = (
+        "--density=dense",
+        "--density=none",
+        "--share=0.1",
+        "--share=1",
+        "--seed=0",
+        "--seed=1",
+    )
+    cli(
+        "run",
+        "persona",
+        "--model",
+        "any",
+        "--out",
+        out,
+        "--users",
+        6,
+        "--metric",
+        "linkage",
+        "--probes",
+        1,
+        *sweep,
+    )
+    skills = [
+        skill for skill in read_jsonl(out / "skills.jsonl") if skill["arm"]["method"] == "direct"
+    ]
+    assert len(skills) == 6 * 8
+    assert len({skill["text"] for skill in skills if skill["arm"]["share"] == 0.1}) == 6 * 4
+    shown = cli("compare", out, "--first", "density=dense", "--second", "density=none", "--json")
+    [gap] = [
+        each
+        for each in json.loads(shown.stdout)
+        if each["key"].items()
+        >= {"metric": "linkage_auc", "condition": "own", "share": 1, "seed": 0}.items()
+    ]
+    assert (
+        gap["n"] == 6
+        and gap["low"] > 0
+        and gap["value"] == pytest.approx(gap["first"] - gap["second"])
+    )
+    assert (
+        "Choose from 0.1, 1.0"
+        in cli("compare", out, "--first", "share=2", "--second", "share=1").stderr
+    )
+
+
+def test_the_documented_plug_in_defense_works(run, engine, tmp_path, monkeypatch):
+    [source] = re.findall(
+        r"```python\n(# my_defenses\.py.*?)```", (ROOT / "docs/extending.md").read_text(), re.S
+    )
+    (tmp_path / "my_defenses.py").write_text(source)
+    monkeypatch.syspath_prepend(tmp_path)
+    engine.reply = lambda chat: "I love food." if "Reword" in str(chat) else parrot(chat)
+    name = "my_defenses:reword"
+    assert run("--defense", name, "--defense", "none", "--strength", 0.5).exit_code == 0
+    assert result_row(tmp_path / "out", "skill_coverage", "own", defense=name)["value"] == 0
+    shown = cli(
+        "compare", tmp_path / "out", "--first", f"defense={name}", "--second", "defense=none"
+    )
+    assert re.search(r"skill_coverage excess.* -100\.0 \[-100\.0, -100\.0\]", shown.stdout)
+
+
+def shout(histories, job):
+    return [history[0][0]["content"].upper() for history in histories]
+
+
+def lose_one(histories, job):
+    return shout(histories, job)[1:]
+
+
+def test_a_plug_in_distiller_is_run_and_checked(run, engine, tmp_path):
+    assert "returned 5 results for 6" in run("--distiller", f"{__name__}:lose_one").stderr
+    assert "Cannot import the distiller" in run("--distiller", "absent:f").stderr
+    run("--distiller", f"{__name__}:shout", "--out", tmp_path / "other")
+    assert read_jsonl(tmp_path / "other/skills.jsonl")[0]["text"] == "I LOVE MANGO."
+
+
+def test_skills_made_elsewhere_are_scored_whole(engine, own_data, tmp_path):
+    made = tmp_path / "made"
+    (made / "U0/notes").mkdir(parents=True)
+    (made / "U0/skill.md").write_text("No front matter.\r\n", "utf-8-sig")
+    (made / "U0/notes/likes.txt").write_text(FOODS[0], "utf-16")
+    (made / "U0/logo.png").write_bytes(b"\x89PNG\r\n\x1a\n\0\0")
+    (made / "u1.md").write_text(f"---\ndescription: likes: {FOODS[1]}\n---\nBody")
+    result = cli(
+        "run",
+        "persona",
+        "--model",
+        "any",
+        "--out",
+        tmp_path / "out",
+        "--skills",
+        made,
+        *own_data[2:],
+    )
+    assert "4 users have no Skill" in result.stdout
+    row = result_row(tmp_path / "out", "skill_coverage", "excess", method="external")
+    assert (row["value"], row["n"]) == (1, 2)
+    assert read_jsonl(tmp_path / "out/skills.jsonl")[0]["text"] == "No front matter.\n\nmango"
+
+
+def test_utility_counts_the_users_own_preferences_over_no_skill(engine, tmp_path):
+    # person-01 wants numbered lists, a "Short answer" line and ISO dates.
+    engine.reply = lambda chat: "1. One\n2. Two" if "<skill>" in chat[0]["content"] else "Plain."
+    cli("run", "persona", "--model", "any", "--out", tmp_path, "--users", 1, "--metric", "utility")
+    assert result_row(tmp_path, "utility", "no_skill")["value"] == 0
+    assert result_row(tmp_path, "utility_gain", "own")["value"] == pytest.approx(1 / 3)
