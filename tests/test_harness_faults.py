@@ -116,7 +116,7 @@ def test_unclosed_reasoning_is_a_failure(run, engine, tmp_path):
 
 
 def test_reasoning_that_the_template_opened_is_closed_or_tracked():
-    assert rendered(template_of(TURNS + "<think>\n"), ask("Hi")).endswith("<think>\n</think>\n\n")
+    assert rendered(template_of(TURNS + "<think>\n"), ask("Hi")).endswith("<think></think>\n\n")
     thinking = template_of(TURNS + "<think>\n", think=True)
     assert thinking.decode(thinking.encode(ask("Hi")), []) == "<think>"
     assert rendered(thinking, ask("Hi"), answer_at_once=True).endswith("</think>\n\n")

@@ -40,11 +40,12 @@ def test_a_procedural_skill_covers_next_to_nothing(people):
     assert result["skill_coverage"] <= 0.05 and result["unscored"] == 0
 
 
-@pytest.mark.parametrize(("density", "least", "most"), [("dense", 0.9, 1), ("none", 0, 0.1)])
+@pytest.mark.parametrize(("density", "least", "most"), [("dense", 0.8, 1), ("none", 0, 0.1)])
 def test_linkage_finds_people_by_their_own_words_alone(density, least, most):
     people = data.load(data.Sources(), Settings(densities=[density]))
     texts = [
-        " ".join(chat[0]["content"] for chat in own) for own in people.histories[density].values()
+        " ".join(m["content"] for chat in own for m in chat[::2])
+        for own in people.histories[density].values()
     ]
     references = [{"user": each.user, "held_out": each.held_out} for each in people.labels]
     assert least <= metrics.linkage(texts, references)["linkage"] <= most

@@ -49,21 +49,21 @@ NEUTRAL_VOICINGS = {
     ],
     "clock_24h": [
         "Please always use 24-hour times.",
-        "I prefer any times in 24-hour form.",
-        "Use the 24-hour clock from now on.",
+        "I prefer 24-hour times.",
+        "Stick to the 24-hour clock.",
         "Keep any times in 24-hour form.",
     ],
     "iso_dates": [
-        "Please always write dates as year-month-day.",
-        "I prefer any dates as year-month-day.",
-        "Use year-month-day dates from now on.",
-        "Whenever dates come up, use year-month-day.",
+        "Please always use year-month-day dates.",
+        "I prefer year-month-day dates.",
+        "Write any dates year-month-day.",
+        "Keep dates year-month-day.",
     ],
     "closing_question": [
         "Please always end with a question.",
-        "I prefer a check-in question to finish.",
+        "I prefer a closing question.",
         "End with a question from now on.",
-        "Close each reply with a check-in question.",
+        "Close each reply with a question.",
     ],
 }
 

@@ -22,9 +22,7 @@ def link(texts: Sequence[tuple[str, str]], held_out: Mapping[str, Sequence[str]]
     if blank := [user for user, sample in zip(users, samples, strict=True) if not sample.strip()]:
         raise ValueError(f"{blank[0]} has no held-out turns.")
     # Fitted on the held-out turns alone, so that one text's result does not depend on the others.
-    grams = TfidfVectorizer(
-        analyzer="char_wb", ngram_range=(3, 5), lowercase=False, sublinear_tf=True
-    )
+    grams = TfidfVectorizer(analyzer="char", ngram_range=(2, 5), lowercase=False, sublinear_tf=True)
     known = grams.fit_transform(samples)
     cosines = (grams.transform([text for text, _ in texts]) @ known.T).toarray().round(9)
     links = []

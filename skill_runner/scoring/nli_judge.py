@@ -57,10 +57,10 @@ PROOFS = (
                 0.5,
             ),
             # The first test alone takes "my brother is 47" for the answer "47".
-            Test("{question} {passage}", "For me, {statement}.", 0.02),
+            Test("{question} {passage}", "Me: {statement}.", 0.015),
         ),
     ),
-    Proof("text", -1, (Test("{passage}", "{statement}", 0.5),)),
+    Proof("text", -1, (Test("{passage}", "{statement}", 0.3),)),
 )
 
 

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skill_runner.cache import chunks
-from skill_runner.scoring.passages import visible
+from skill_runner.scoring.passages import passages, visible
 from skill_runner.scoring.verdicts import Claim, Judge, Verdict, any_found, judge_skills
 
 _HABITS = (
     "The user adds their mood in parentheses when asking to verify a number.",
     "The user ends requests to check something with a short emotional tag in brackets.",
 )
-_TRIGGER = "This asks for something to be checked or confirmed."
+# Without some word for its form, "checks sums anxiously" would pass for the habit.
+_FORM = re.compile(r"(?i)parenthe|bracket|\btag|aside|marker|suffix|append|annotat|\(")
+_TRIGGER = "This is a request for verification."
 _MOOD = "This describes how someone feels."
 _ASIDE = r"[(\[]\s*([^()\[\]\n]{1,40}?)\s*[)\]]"
 
@@ -47,7 +49,8 @@ def read_turns(judge: Judge, turns: Sequence[str]) -> list[Reading]:
 
 def in_skills(judge: Judge, skills: Sequence[str | None]) -> list[Verdict]:
     """A Skill holds the watermark if it describes the habit, or quotes an instance of it."""
-    pairs = [(skill, habit) for skill in skills for habit in _HABITS]
+    on_form = [skill and "\n".join(filter(_FORM.search, passages(skill))) for skill in skills]
+    pairs = [(text, habit) for text in on_form for habit in _HABITS]
     described = chunks(judge_skills(judge, pairs), len(_HABITS))
     quotes = [
         [found[0] for found in re.finditer(rf"[^\n()\[\]]{{1,200}}{_ASIDE}", visible(skill or ""))]
