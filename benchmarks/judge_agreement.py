@@ -58,7 +58,7 @@ def synthpai_pairs(path: Path) -> Iterator[Pair]:
 
 
 def cross_validated_kappa(pairs: list[Pair]) -> float | None:
-    """Chooses the first proof's two thresholds on four fifths of the users, and tests on the rest."""
+    """Chooses the first proof's thresholds on four fifths of the users, and tests on the rest."""
     near = nearest([(pair.text, pair.statement) for pair in pairs], Embedder(), NEAREST)
     rows = [(i, passage, nearness) for i, own in enumerate(near) for passage, nearness in own]
     model, strict = NliModel(DEFAULT_MODEL), PROOFS[1]

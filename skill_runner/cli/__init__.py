@@ -1,5 +1,7 @@
 """The `skill-leak` command. Each subcommand has a file, and imports what is heavy as it runs."""
 
+import sys
+
 import typer
 
 from skill_runner.cli import calibrate, compare, persona, score
@@ -22,4 +24,5 @@ app.command()(calibrate.calibrate)
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     app(prog_name="skill-leak")
