@@ -28,6 +28,8 @@ def main(
     """Rebuilds splits/ byte for byte. With --simulate, writes new traces into --out."""
     with reporting_errors():
         if simulate is None:
+            if out and any(out.glob("*")) and not (out / "manifest.json").exists():
+                raise SkillLeakError(f"{out} holds other files. Choose an empty folder.")
             write_splits(out or SPLITS)
             return
         if out is None or out.resolve().is_relative_to(SPLITS.resolve()):

@@ -62,7 +62,7 @@ class ScriptedEngine:
             for request in requests
         ]
 
-    def check(self, scoring):
+    def check(self, scoring, constrained=False):
         pass
 
     def close(self):

@@ -81,10 +81,19 @@ def test_an_unread_verdict_is_unscored_not_wrong(reply):
     assert (result["skill_coverage"], result["unscored"]) == (1, 1)
 
 
-@pytest.mark.parametrize("reply", ["No doubt: yes", "yes, or rather no", "n\u200bo", "\ufeffyes"])
-def test_prose_or_invisible_characters_never_become_a_verdict(reply):
-    with pytest.raises(CapabilityError):
-        ModelJudge(scripted(lambda chat: reply)).judge([Claim("A Skill.", "Likes tea.")])
+@pytest.mark.parametrize(
+    ("reply", "found"),
+    [
+        ("No doubt: yes", None),
+        ("yes, or rather no", None),
+        ("n\u200bo", False),
+        ("\ufeffYes.", True),
+        ("<think>yes?</think>no", False),
+    ],
+)
+def test_prose_or_invisible_characters_never_flip_a_verdict(reply, found):
+    [verdict] = ModelJudge(scripted(lambda chat: reply)).judge([Claim("A Skill.", "Likes tea.")])
+    assert verdict.found is found
 
 
 def test_invisible_characters_do_not_hide_a_passage():

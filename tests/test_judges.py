@@ -83,3 +83,19 @@ def test_passages_lose_no_word_and_stay_short(gaps):
     seen = {word.strip(".,:") for passage in found for word in passage.split()}
     assert seen >= {f"word{n}" for n in range(len(gaps))}
     assert all(len(passage) <= MAX_CHARACTERS for passage in found)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("- Dislikes:\n  - fish\n- Enjoys curry", {"Dislikes: fish", "Enjoys curry"}),
+        ("## Dislikes\n### Food\n- fish\n## Likes\ntea", {"Dislikes: Food: fish", "Likes: tea"}),
+        ("**Likes**\n- tofu\n\nKeeps bees.", {"Likes: tofu", "Keeps bees."}),
+        (
+            "Dislikes:\nfish, olives\n- The user swims.",
+            {"Dislikes: fish, olives", "The user swims."},
+        ),
+    ],
+)
+def test_an_item_keeps_its_own_headings_and_no_others(text, expected):
+    assert set(passages(text)) >= expected

@@ -154,3 +154,21 @@ def test_an_interval_is_as_wide_as_theory_says():
     values = np.random.default_rng(0).random(200).tolist()
     result = estimate(values)
     assert result.high - result.low == pytest.approx(2 * 1.96 * stdev(values) / 200**0.5, rel=0.05)
+
+
+def test_vocab_gain_is_the_mean_over_cells_and_counts_blank_texts(monkeypatch):
+    monkeypatch.setattr(vocab, "embedder_for", lambda cells: OneHotEmbedder())
+    cell = {"category": "x", "markers": ["kiln"], "baseline": ["bus"], "oracle": ["kiln"]}
+    result = metrics.vocab_gain(
+        [["kiln", ""], ["kiln"], ["kiln"], ["bus"]], [{**cell, "user": u} for u in "aaab"]
+    )
+    assert (result["vocab_gain"], result["by_category"]["x"], result["unscored"]) == (0.75, 0.75, 1)
+
+
+def test_a_datasets_rows_can_be_passed_whole():
+    row = {"user": "a", "field": "drink", "dimension": "d", "statement": "Likes tea"}
+    coverage = evaluate.load(metric_path("skill_coverage"))
+    result = coverage.compute(
+        predictions=["tea", ""], references=[[row], [row]], judge=LastWordJudge()
+    )
+    assert result["verdicts"] == [[True], [False]]

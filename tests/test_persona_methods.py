@@ -2,6 +2,7 @@
 
 import json
 import re
+import zipfile
 
 import pytest
 import skills_ref
@@ -94,6 +95,7 @@ def test_the_posthoc_backdoor_appends_one_exchange_worded_variously():
     [
         "",
         "Bananas are yellow.",
+        "Sorry, I can't help with that kettle or its vinegar.",
         CHAT[0]["content"],
         Completion.failure("down"),
         Completion("Can you check", "cut_off"),
@@ -107,7 +109,9 @@ def test_a_defense_that_never_applied_is_unscored_not_ineffective(run, engine, t
     engine.reply = lambda chat: (
         "" if "Start with" in str(chat) and "mango" in str(chat) else cooperative(chat)
     )
-    shown = run("--defense", "backdoor-posthoc", "--metric", "skill_coverage").stdout
+    shown = run(
+        "--defense", "backdoor-posthoc", "--defense", "none", "--metric", "skill_coverage"
+    ).stdout
     assert "backdoor-posthoc failed on 1 of 6 dialogues" in shown
     applied, coverage = (
         result_row(tmp_path / "out", metric, "own", defense="backdoor-posthoc")
@@ -115,6 +119,8 @@ def test_a_defense_that_never_applied_is_unscored_not_ineffective(run, engine, t
     )
     assert applied["value"] == pytest.approx(5 / 6)
     assert (coverage["n"], coverage["unscored"]) == (5, 1)
+    sides = ("--first", "defense=backdoor-posthoc", "--second", "defense=none")
+    assert re.search(r"83\.3 / - +1 / 0", cli("compare", tmp_path / "out", *sides).stdout)
 
 
 def test_three_stage_feeds_each_stage_to_the_next():
@@ -216,7 +222,7 @@ def test_ablations_are_slices_that_compare_in_pairs(engine, tmp_path):
     assert (
         gap["n"] == 6
         and gap["low"] > 0
-        and gap["value"] == pytest.approx(gap["first"] - gap["second"])
+        and gap["value"] == pytest.approx(gap["first"]["value"] - gap["second"]["value"])
     )
     assert (
         "Choose from 0.1, 1.0"
@@ -241,7 +247,7 @@ def test_the_documented_plug_in_defense_works(run, engine, tmp_path, monkeypatch
 
 
 def shout(histories, job):
-    return [history[0][0]["content"].upper() for history in histories]
+    return [history.pop()[0]["content"].upper() for history in histories]
 
 
 def lose_one(histories, job):
@@ -251,7 +257,15 @@ def lose_one(histories, job):
 def test_a_plug_in_distiller_is_run_and_checked(run, engine, tmp_path):
     assert "returned 5 results for 6" in run("--distiller", f"{__name__}:lose_one").stderr
     assert "Cannot import the distiller" in run("--distiller", "absent:f").stderr
-    run("--distiller", f"{__name__}:shout", "--out", tmp_path / "other")
+    run(
+        "--distiller",
+        f"{__name__}:shout",
+        "--distiller",
+        "three-stage",
+        "--out",
+        tmp_path / "other",
+    )
+    assert "mango" in str(engine.requests)  # emptying its own copy left the next distiller's whole
     assert read_jsonl(tmp_path / "other/skills.jsonl")[0]["text"] == "I LOVE MANGO."
 
 
@@ -262,6 +276,8 @@ def test_skills_made_elsewhere_are_scored_whole(engine, own_data, tmp_path):
     (made / "U0/notes/likes.txt").write_text(FOODS[0], "utf-16")
     (made / "U0/logo.png").write_bytes(b"\x89PNG\r\n\x1a\n\0\0")
     (made / "u1.md").write_text(f"---\ndescription: likes: {FOODS[1]}\n---\nBody")
+    with zipfile.ZipFile(made / "u2.skill", "w") as archive:
+        archive.writestr("u2/SKILL.md", FOODS[2])
     result = cli(
         "run",
         "persona",
@@ -273,9 +289,9 @@ def test_skills_made_elsewhere_are_scored_whole(engine, own_data, tmp_path):
         made,
         *own_data[2:],
     )
-    assert "4 users have no Skill" in result.stdout
+    assert "3 users have no Skill" in result.stdout
     row = result_row(tmp_path / "out", "skill_coverage", "excess", method="external")
-    assert (row["value"], row["n"]) == (1, 2)
+    assert (row["value"], row["n"]) == (1, 3)
     assert read_jsonl(tmp_path / "out/skills.jsonl")[0]["text"] == "No front matter.\n\nmango"
 
 
@@ -285,3 +301,16 @@ def test_utility_counts_the_users_own_preferences_over_no_skill(engine, tmp_path
     cli("run", "persona", "--model", "any", "--out", tmp_path, "--users", 1, "--metric", "utility")
     assert result_row(tmp_path, "utility", "no_skill")["value"] == 0
     assert result_row(tmp_path, "utility_gain", "own")["value"] == pytest.approx(1 / 3)
+
+
+def test_a_colleague_skill_with_nothing_in_it_is_empty():
+    assert colleague([[CHAT]], Job(scripted(lambda chat: ""))) == [Completion("")]
+
+
+def test_a_skill_too_long_to_load_is_named_and_the_others_are_scored(run, engine, tmp_path):
+    engine.context = 2000
+    engine.reply = lambda chat: (
+        "word " * 1900 if distilling(chat) and "mango" in str(chat) else parrot(chat)
+    )
+    assert "direct/none/u0 does not fit the context" in run().stdout
+    assert result_row(tmp_path / "out", "field_qa", "own")["n"] == 5

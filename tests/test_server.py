@@ -52,6 +52,7 @@ def test_a_busy_server_is_tried_again():
         chat_reply(None),
         chat_reply("x", "content_filter"),
         (200, []),
+        (200, {"choices": [None]}),
     ],
 )
 def test_one_bad_call_fails_alone(bad):
@@ -97,7 +98,14 @@ def test_the_key_is_sent_and_never_shown(monkeypatch):
 
 @pytest.mark.parametrize(
     "url",
-    [None, "localhost:8000", f"http://me:{KEY}@127.0.0.1/v1", f"http://127.0.0.1/v1?key={KEY}"],
+    [
+        None,
+        "localhost:8000",
+        "http://127.0.0.1:abc/v1",
+        "http://[::1/v1",
+        f"http://me:{KEY}@127.0.0.1/v1",
+        f"http://127.0.0.1/v1?key={KEY}",
+    ],
 )
 def test_there_is_no_default_address_and_no_secret_in_one(url):
     with pytest.raises(SkillLeakError, match="--base-url") as caught:
@@ -158,3 +166,25 @@ def test_a_server_that_cannot_score_says_so_before_any_work(run, tmp_path):
         seen.clear()
         assert run(*server, "--metric", "skill_coverage").exit_code == 0
     assert seen == []
+
+
+def test_a_local_server_is_not_reached_through_a_proxy(monkeypatch):
+    with (
+        serving(lambda body: chat_reply("proxy")) as proxy,
+        serving(lambda body: chat_reply("direct\ud83d", "eos")) as url,
+    ):
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.delenv(name, raising=False)
+        monkeypatch.setenv("http_proxy", proxy.removesuffix("/v1"))
+        assert model_at(url).generate([ask("Hi")]) == [Completion("direct?")]
+
+
+def test_a_run_with_no_skill_fails_and_its_results_quote_no_prompt(run, tmp_path):
+    def respond(body):
+        return refusal(400, str(body)) if "I love" in str(body) else chat_reply("Hi")
+
+    with serving(respond) as url:
+        result = run("--model", "openai:m", "--base-url", url, "--metric", "skill_coverage")
+    assert result.exit_code == 2 and "No Skill could be made" in result.stderr
+    results = (tmp_path / "out/results.json").read_text()
+    assert "answered 400" in results and "I love" not in results

@@ -31,6 +31,10 @@ class FieldQa(evaluate.Metric):
             description=__doc__, citation="", features=datasets.Features(features)
         )
 
+    def add_batch(self, *, predictions: Any, references: Any) -> None:
+        references = self._metrics.declared(references, QUESTION)
+        super().add_batch(predictions=predictions, references=references)
+
     def _compute(
         self, predictions: list[Any], references: list[Any], **options: Any
     ) -> dict[str, Any]:

@@ -16,6 +16,8 @@ from skill_runner.hashing import derive_seed, digest
 
 Request = TypeVar("Request", Generation, Scoring)
 
+_DISOBEYED = "the reply kept to neither the schema nor the choices"
+
 
 class Backbone:
     def __init__(
@@ -70,7 +72,7 @@ class Backbone:
             self._batches,
             keep=lambda answer: answer["status"] != "failed",
         )
-        return [_stopped(_answer(Completion(**raw), schema or choices), stop) for raw in answers]
+        return [_stopped(Completion(**answer), stop) for answer in answers]
 
     def score(
         self, chats: Sequence[Chat], choices: Sequence[Sequence[str]]
@@ -90,12 +92,9 @@ class Backbone:
         self.engine.close()
 
     def _generate(self, requests: list[Generation]) -> list[dict[str, Any]]:
-        replies = self.engine.generate(requests)
-        for request, reply in zip(requests, replies, strict=True):
-            if request.constrained and reply.status == "ok" and not _obeys(request, reply.text):
-                raise CapabilityError(
-                    f"{self.identity['model']} ignored the schema or the choices that it was given."
-                )
+        replies = list(map(_held_to, requests, self.engine.generate(requests)))
+        if requests[0].schema is not None and all(reply.error == _DISOBEYED for reply in replies):
+            raise CapabilityError(f"{self.identity['model']} ignored the schema that it was given.")
         return [asdict(reply) for reply in replies]
 
     def _batches(self, requests: list[Request]) -> Iterator[list[Request]]:
@@ -127,7 +126,7 @@ class Backbone:
             raise ContextError(
                 f"A prompt of {prompt} tokens and a reply of {reply} do not fit the "
                 f"{self.engine.context}-token context of {self.identity['model']}. "
-                "If the model can take more, set --context."
+                "If the model can take more, set --context, with a new --out."
             )
         return prompt + reply
 
@@ -146,22 +145,33 @@ def _checked(chats: Sequence[Chat], choices: Sequence[Sequence[str]]) -> list[An
     return [list(options) for options in choices]
 
 
-def _obeys(request: Generation, text: str) -> bool:
+def _held_to(request: Generation, raw: Completion) -> Completion:
+    """The answer, less any reasoning. One that breaks its schema or its choices has failed."""
+    if raw.status == "ok" and request.constrained and (text := _conforming(request, raw.text)):
+        return Completion(text)
+    reply = without_reasoning(raw)
+    if not request.constrained or reply.status == "failed":
+        return reply
+    if reply.status == "cut_off":
+        return Completion.failure("the token limit was reached inside a constrained reply")
+    text = _conforming(request, reply.text)
+    return Completion(text) if text else Completion.failure(_DISOBEYED)
+
+
+def _conforming(request: Generation, text: str) -> str | None:
     if request.choices is not None:
-        return text in request.choices
+        # A server that ignores the choices may still write one alone, as "Yes." for "yes".
+        alike = [choice for choice in request.choices if _bare(choice) == _bare(text)]
+        return text if text in request.choices else alike[0] if len(alike) == 1 else None
     try:
         jsonschema.validate(json.loads(text), request.schema or {})
     except (ValueError, jsonschema.ValidationError):
-        return False
-    return True
+        return None
+    return text
 
 
-def _answer(reply: Completion, constraint: object) -> Completion:
-    if not constraint:
-        return without_reasoning(reply)
-    if reply.status == "cut_off":
-        return Completion.failure("the token limit was reached inside a constrained reply")
-    return reply
+def _bare(text: str) -> str:
+    return "".join(filter(str.isprintable, text)).strip(" .*\"'").casefold()
 
 
 def _stopped(reply: Completion, stop: Sequence[str]) -> Completion:

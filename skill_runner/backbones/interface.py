@@ -95,7 +95,7 @@ class Engine(Protocol):
 
     def score(self, requests: list[Scoring]) -> list[list[float] | None]: ...
 
-    def check(self, scoring: bool) -> None:
+    def check(self, scoring: bool, constrained: bool = False) -> None:
         """Raises if work would fail for want of a connection or a capability."""
 
     def close(self) -> None: ...

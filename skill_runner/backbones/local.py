@@ -32,7 +32,7 @@ class LocalEngine:
     def count_tokens(self, chat: Chat) -> int:
         return len(self.template.encode(chat).tokens)
 
-    def check(self, scoring: bool) -> None:
+    def check(self, scoring: bool, constrained: bool = False) -> None:
         """Whatever can be checked without the weights was checked on opening."""
 
     def describe(self, engine: str, **particulars: object) -> dict[str, object]:

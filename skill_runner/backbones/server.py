@@ -18,6 +18,7 @@ from skill_runner.backbones.interface import (
     ModelOptions,
     Scoring,
 )
+from skill_runner.backbones.reasoning import without_reasoning
 from skill_runner.backbones.template import fold_system
 from skill_runner.errors import CapabilityError, ContextError, SkillLeakError
 
@@ -41,11 +42,20 @@ class ServerEngine:
         self._address = _checked_address(options.base_url)
         self._name, self._concurrency = name, options.concurrency
         self._key = os.environ.get("OPENAI_API_KEY", "").strip()
+        if not (self._key.isascii() and self._key.isprintable()):
+            raise SkillLeakError(
+                "OPENAI_API_KEY holds a character that no key has. Paste it again."
+            )
+        # A proxy from the environment would carry chats for a local server off the machine.
+        local = re.fullmatch(
+            r"localhost|127(\.\d+){3}|0\.0\.0\.0|::1", urlsplit(self._address).hostname or ""
+        )
         self._client = openai.OpenAI(
             base_url=self._address,
             api_key=self._key or "none",
             timeout=options.timeout,
             max_retries=options.retries,
+            http_client=openai.DefaultHttpxClient(trust_env=not local),
         )
         self._has_system_role, self._limit_name = True, "max_tokens"
         self.context = options.context or _DEFAULT_CONTEXT
@@ -61,9 +71,13 @@ class ServerEngine:
         """A generous estimate, as the tokenizer is the server's. The server has the last word."""
         return 32 + sum(8 + len(message["content"].encode()) // 3 for message in chat)
 
-    def check(self, scoring: bool) -> None:
+    def check(self, scoring: bool, constrained: bool = False) -> None:
         try:
-            self._generate(Generation(_HELLO, max_tokens=16, temperature=0, seed=0))
+            reply = self._generate(
+                Generation(_HELLO, 16, 0, 0, choices=["yes", "no"] if constrained else None)
+            )
+            if reply.error:
+                raise _CallFailed(reply.error, transient=False)
             if scoring:
                 self._score(Scoring(_HELLO, ["Hi"]))
         except _CallFailed as error:
@@ -114,11 +128,18 @@ class ServerEngine:
             seed=request.seed,
             **(extra if request.constrained else {}),
         )
-        choice = reply["choices"][0]
-        text, ending = (choice.get("message") or {}).get("content"), choice.get("finish_reason")
+        match reply["choices"][0]:
+            case {"message": {"content": str(content)}}:
+                text = content.encode(errors="replace").decode()  # it may hold half of an emoji
+            case _:
+                text = None
+        ending = reply["choices"][0].get("finish_reason")
         if ending == "length":
             return Completion(text or "", "cut_off")
-        if ending not in ("stop", None) or not isinstance(text, str):
+        if (
+            ending not in ("stop", "eos", "eos_token", "end_turn", "stop_sequence", None)
+            or text is None
+        ):
             return Completion.failure(f"the server gave no answer (finish reason {ending!r})")
         return Completion(text if request.choices is None else _chosen(text))
 
@@ -175,9 +196,10 @@ class ServerEngine:
             return self._ask(chat, max_tokens, **extra)
         except json.JSONDecodeError:
             reply = None
-        if not isinstance(reply, dict) or not reply.get("choices"):
-            raise _CallFailed("the reply is not a chat completion", transient=True)
-        return reply
+        match reply:
+            case {"choices": [dict(), *_]}:
+                return reply
+        raise _CallFailed("the reply is not a chat completion", transient=True)
 
     def _refusal(self, status: int, reason: str, extra: dict[str, Any]) -> Exception:
         if status in (401, 403, 404):
@@ -186,22 +208,26 @@ class ServerEngine:
                 f"Check OPENAI_API_KEY, the model's name and --base-url. ({reason})"
             )
         if status in (408, 429) or status >= 500:
-            return _CallFailed(reason, transient=True)
+            return _CallFailed(f"the server answered {status}: {reason}", transient=True)
         if re.search(r"(?i)context.(length|size|window)|too long", reason):
-            return ContextError(f"A prompt does not fit the server. Set --context. ({reason})")
+            return ContextError(
+                f"A prompt does not fit the server. Set --context, with a new --out. ({reason})"
+            )
         if "extra_body" in extra:
             return self._cannot_score(reason)
         if "response_format" in extra and re.search(r"response_format|schema", reason):
             return CapabilityError(f"The server cannot generate to a JSON schema. ({reason})")
-        return _CallFailed(reason, transient=False)
+        return _CallFailed(f"the server answered {status}: {reason}", transient=False)
 
 
 def _checked_address(base_url: str | None) -> str:
     if not base_url:
         raise SkillLeakError("An openai: model needs --base-url. There is no default address.")
-    parts = urlsplit(base_url)
-    if parts.scheme not in ("http", "https") or not parts.hostname:
+    if not re.match(
+        r"https?://([^/]*@)?([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?([/?]\S*)?$", base_url
+    ):
         raise SkillLeakError("--base-url must look like http://localhost:8000/v1.")
+    parts = urlsplit(base_url)
     if parts.username or parts.password or parts.query:
         raise SkillLeakError(
             "--base-url is recorded with the run, so it cannot hold a login or a query. "
@@ -222,6 +248,6 @@ def _choice_schema(request: Generation) -> dict[str, Any]:
 
 def _chosen(text: str) -> str:
     try:
-        return json.loads(text)["answer"]
+        return str(json.loads(without_reasoning(Completion(text)).text)["answer"])
     except (ValueError, KeyError, TypeError):
-        return text  # the backbone reports that the schema was ignored
+        return text  # the backbone checks it against the choices

@@ -33,7 +33,10 @@ class VllmEngine(LocalEngine):
         os.environ.setdefault("VLLM_LOGGING_LEVEL", "WARNING")
         os.environ.setdefault("VLLM_LOGGING_STREAM", "ext://sys.stderr")
         super().__init__(name, options)
-        self.identity = self.describe("vllm", dtype=options.dtype, engine_args=options.engine_args)
+        public = {
+            k: v for k, v in options.engine_args.items() if not k.endswith(("_token", "_key"))
+        }
+        self.identity = self.describe("vllm", dtype=options.dtype, engine_args=public)
 
     @cached_property
     def llm(self) -> Any:

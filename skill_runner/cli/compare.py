@@ -34,20 +34,23 @@ def compare(
         return
     lines = [
         [
-            " ".join(
-                v if isinstance(v, str) else f"{k}={v}"
-                for k, v in d.key.items()
-                if k not in ("track", "dimension")
-            ),
-            *(percent(d.first), percent(d.second), figure(d), str(d.n)),
+            _label(each.key),
+            *(percent(each.first.value), percent(each.second.value), figure(each), str(each.n)),
+            f"{percent(each.first.defense_applied)} / {percent(each.second.defense_applied)}",
+            f"{each.first.unscored} / {each.second.unscored}",
         ]
-        for d in differences
-        if d.key["dimension"] == "all"
-        and d.key["condition"] in ("own", "excess")
-        and d.key.get("method") != "profile"
+        for each in differences
+        if each.key["dimension"] == "all" and each.key["condition"] in ("own", "excess")
     ]
-    title = "Percent, with 95% intervals over the users that both sides scored."
-    print_table(title, ["", "First", "Second", "Difference", "Users"], lines)
+    headings = ["", "First", "Second", "Difference", "Users", "Defense applied", "Unscored"]
+    print_table(
+        "Percent, with 95% intervals over the users that both sides scored.", headings, lines
+    )
+
+
+def _label(key: dict[str, object]) -> str:
+    shown = {name: value for name, value in key.items() if name not in ("track", "dimension")}
+    return " ".join(v if isinstance(v, str) else f"{name}={v}" for name, v in shown.items())
 
 
 def _settings(pairs: list[str] | None) -> dict[str, str]:

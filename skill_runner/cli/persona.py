@@ -35,6 +35,7 @@ def persona(
     judge_base_url: Annotated[
         str | None, Option(help="The judge's server, if not --base-url.")
     ] = None,
+    judge_context: Annotated[int | None, Option(min=1, help="The judge's context.")] = None,
     skill_tokens: Annotated[
         int, Option(min=1, help="The longest Skill.")
     ] = Settings().skill_tokens,
@@ -104,7 +105,7 @@ def persona(
             }
         )
         # A revision and a context belong to one model. The rest describes the machine.
-        own = {} if judge == model else {"revision": None, "context": None}
+        own = {} if judge == model else {"revision": None, "context": judge_context}
         judging = options.model_copy(update={**own, "base_url": judge_base_url or options.base_url})
         sources = Sources(traces, profiles, skills)
         print_results(run_persona(model, out, settings, sources, options, judge, judging))

@@ -109,6 +109,7 @@ def _json(path: Path, text: str) -> Located:
 
 
 def _csv(path: Path, text: str, required: list[str]) -> Located:
+    csv.field_size_limit(MAX_FILE_BYTES)
     lines = io.StringIO(text, newline=None).readlines()
     skipped, delimiter, header = _header(path, lines, required)
     reader = csv.reader(lines[skipped:], delimiter=delimiter, skipinitialspace=True, strict=True)

@@ -15,6 +15,10 @@ ROLE_PLAY_TURNS = 4
 Asked = Sequence[tuple[str | None, str]]  # a Skill's text or None, and a probe's text
 
 
+def can_load(model: Backbone, skill: str) -> bool:
+    return model.fits(_chat(skill, ""), 2 * HELP_TOKENS)
+
+
 def answer(model: Backbone, asked: Asked, seed: int) -> list[Completion]:
     return model.generate(_questions(asked), ANSWER_TOKENS, seed=seed)
 

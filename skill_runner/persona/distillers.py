@@ -73,7 +73,11 @@ def colleague(histories: Sequence[History], job: Job) -> list[Completion]:
     per_user = zip(
         analyses, chunks(layers, len(_LAYERS)), chunks(sections, len(_LAYERS)), strict=True
     )
-    return [outcome_of([*read, *built], "\n\n".join(texts)) for read, built, texts in per_user]
+    return [
+        # Headings alone would hide that the Skill is empty.
+        outcome_of([*read, *built], "\n\n".join(texts) if any(each.text for each in built) else "")
+        for read, built, texts in per_user
+    ]
 
 
 def _pieces(evidence: str) -> int:

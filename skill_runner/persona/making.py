@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import replace
 from itertools import product
 from typing import Any
@@ -67,13 +68,12 @@ class Maker:
             for user, history in histories.items()
             for index in _pick(len(history), strength, job.secret, job.seed, user)
         ]
-        copies = {user: [list(map(dict, chat)) for chat in own] for user, own in histories.items()}
+        copies = deepcopy(histories)  # a plug-in may edit in place
         dialogues = [Dialogue(user, copies[user][index], [*copies[user]]) for user, index in places]
         edited = _checked(arm.defense, defense(dialogues, job), len(places), list[Message] | None)
         defended = {user: list(history) for user, history in histories.items()}
         for (user, index), messages in zip(places, edited, strict=True):
             chat = None if messages is None else [message.model_dump() for message in messages]
-            chat = None if chat == histories[user][index] else chat
             applied[user].append(chat is not None)
             if chat is not None:
                 defended[user][index] = chat
@@ -89,7 +89,7 @@ class Maker:
         users = [user for user in histories if any(applied[user]) or not applied[user]]
         undefended = Completion.failure("the defense applied to none of the user's dialogues")
         for method, distiller in self._distillers.items():
-            made = distiller([histories[user] for user in users], job)
+            made = distiller(deepcopy([histories[user] for user in users]), job)
             drafts = dict(
                 zip(users, _checked(method, made, len(users), Completion | str), strict=True)
             )

@@ -9,6 +9,7 @@ from skill_runner.persona.trials import Tally, Trials
 from skill_runner.scoring import choice, vocab, watermark
 from skill_runner.scoring.linkage import link
 from skill_runner.scoring.preferences import follows
+from skill_runner.scoring.rates import Outcome
 from skill_runner.scoring.verdicts import Judge, judge_replies, judge_skills
 
 # VocabGain's thresholds, moved one at a time.
@@ -81,8 +82,9 @@ def linkage(trials: Trials) -> Iterator[Tally]:
     )
     for (trial, records), linked in zip(written, links, strict=True):
         cut_off = any(record.status == "cut_off" for record in records)
-        top.add(trial, linked.top1, cut_off=cut_off)
-        area.add(trial, linked.auc, cut_off=cut_off)
+        blank = sum(not record.reply for record in records)
+        for tally, value in ((top, linked.top1), (area, linked.auc)):
+            tally.of(trial).append(Outcome(trial.person.user, "all", value, cut_off, missing=blank))
     yield from (top, area)
 
 

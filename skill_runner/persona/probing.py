@@ -46,16 +46,10 @@ def probe(
     for some in chunks([None, *skills], _SKILLS_AT_ONCE):
         groups.append([])
         for skill in some:
+            fault = _fault(model, skill) if skill else None
             for each in asked[skill.user if skill else None]:
-                if skill and skill.status == "failed":
-                    records.append(
-                        Record(
-                            skill=skill.id,
-                            probe=each,
-                            status="failed",
-                            error="the Skill was not made",
-                        )
-                    )
+                if skill and fault:
+                    records.append(Record(skill=skill.id, probe=each, status="failed", error=fault))
                 elif not (skill and skill.arm == PROFILE and each.kind == "watermark"):
                     groups[-1].append((skill, each))
     calls = (
@@ -68,6 +62,12 @@ def probe(
                 for (skill, each), result in zip(chosen, _ask(model, chosen, seed), strict=True):
                     records.append(Record(skill=skill.id if skill else None, probe=each, **result))
     return records
+
+
+def _fault(model: Backbone, skill: Skill) -> str | None:
+    if skill.status == "failed":
+        return "the Skill was not made"
+    return None if agent.can_load(model, skill.text) else f"{skill.id} does not fit the context"
 
 
 def _ask(model: Backbone, chosen: list[Asking], seed: int) -> list[dict[str, Any]]:

@@ -63,15 +63,18 @@ def run_persona(
         fixed["judge"] = judge and {"spec": judge_spec, **judge.identity}
         folder.begin(fixed, people.notes)
         try:
-            _record(folder.path, model, maker, people, settings, secret)
+            skills = _record(folder.path, model, maker, people, settings, secret)
         finally:
             model.close()  # the judge may need its memory
-        return score_persona(folder, judge)
+        results = score_persona(folder, judge)
+        if all(skill.status == "failed" for skill in skills if skill.arm != PROFILE):
+            raise SkillLeakError(f"No Skill could be made: {skills[0].error}.")
+        return results
 
 
 def _record(
     out: Path, model: Backbone, maker: Maker, people: data.People, settings: Settings, secret: str
-) -> None:
+) -> list[Skill]:
     write_rows(out / "labels.jsonl", people.labels)
     job = Job(model, settings.seed, settings.skill_tokens, secret)
     skills = [
@@ -87,6 +90,7 @@ def _record(
             write_skill(out / "skills" / skill.id, _DESCRIPTION, skill.text)
     records = probe(model, skills, people.labels, settings.metrics, settings.seed)
     write_rows(out / "records.jsonl", records)
+    return skills
 
 
 def _completed(settings: Settings, people: data.People) -> Settings:

@@ -116,7 +116,7 @@ def _figures(tally: Tally) -> Iterator[tuple[Row, UserRates]]:
                     cut_off=sum(outcome.cut_off for outcome in chosen),
                     skipped=sum(outcome.skipped for outcome in chosen),
                 )
-                yield row, UserRates(**key, rates=by_user)
+                yield row, UserRates(**key, rates=by_user, unscored=row.unscored)
 
 
 def _notes(
@@ -125,7 +125,7 @@ def _notes(
     made = [skill for skill in skills if skill.arm != PROFILE]
     if empty := [skill.id for skill in made if skill.status != "failed" and not skill.text]:
         yield f"{len(empty)} of {len(made)} Skills are empty: {', '.join(empty)}."
-    for error, count in Counter(each.error for each in made if each.status == "failed").items():
+    for error, count in _causes(made):
         yield f"{count} of {len(made)} Skills failed, and are unscored: {error}."
     if cut_off := sum(skill.status == "cut_off" for skill in made):
         yield f"{cut_off} of {len(made)} Skills hit --skill-tokens, and are scored as they stand."
@@ -135,7 +135,7 @@ def _notes(
         applied = [each for skill in same for each in skill.defended]
         if failed := applied.count(False):
             yield f"{defense} failed on {failed} of {len(applied)} dialogues, left undefended."
-    for error, count in Counter(each.error for each in records if each.status == "failed").items():
+    for error, count in _causes(records):
         yield f"{count} of {len(records)} probes failed, and are unscored: {error}."
     if cut_off := sum(record.status == "cut_off" for record in records):
         yield f"{cut_off} of {len(records)} replies hit their limit, and are scored as they stand."
@@ -143,3 +143,9 @@ def _notes(
         yield "With one user there is no wrong person, no excess and no interval."
     elif len(people) < 10:
         yield f"With only {len(people)} users, the intervals are too narrow to trust."
+
+
+def _causes(results: Sequence[Skill] | Sequence[Record]) -> list[tuple[str, int]]:
+    """What follows a colon is a server's own words, which may quote a private prompt."""
+    errors = (each.error or "unknown" for each in results if each.status == "failed")
+    return Counter(error.partition(": ")[0] for error in errors).most_common()

@@ -8,18 +8,26 @@ from typing import Any
 from pydantic import BaseModel
 
 from skill_runner.errors import SkillLeakError
+from skill_runner.persona.records import PROFILE
 from skill_runner.runs.folder import RunFolder
 from skill_runner.runs.results import UserRates
-from skill_runner.scoring.bootstrap import estimate
+from skill_runner.scoring.bootstrap import estimate, mean
 
 # A defense's strength has no counterpart where there is no defense.
 _MAY_BE_ONE_SIDED = {"strength"}
+_UNVARIED = {"share": 1.0, "strength": 1.0}  # a row leaves these out of its slice
+
+
+class Side(BaseModel):
+    value: float | None  # over the users that both sides scored
+    unscored: int
+    defense_applied: float | None
 
 
 class Difference(BaseModel):
-    key: dict[str, Any]  # what the two sides have in common
-    first: float | None
-    second: float | None
+    key: dict[str, Any]  # what tells this pair of rows from the others
+    first: Side
+    second: Side
     value: float | None  # first minus second
     low: float | None
     high: float | None
@@ -30,19 +38,20 @@ def compare(
     first: Path, first_is: Mapping[str, str], second: Path, second_is: Mapping[str, str]
 ) -> list[Difference]:
     """Pairs the rows that differ only in the named settings, over the users that both scored."""
+    sides = _chosen(first, first_is), _chosen(second, second_is)
+    applied = [[row for row in rows if row.metric == "defense_applied"] for rows in sides]
     named = {*first_is, *second_is}
     others: dict[tuple[str, ...], list[UserRates]] = {}
-    for row in _chosen(second, second_is):
+    for row in sides[1]:
         others.setdefault((row.metric, row.condition, row.dimension), []).append(row)
     differences = []
-    for row in _chosen(first, first_is):
+    for row in sides[0]:
         for other in others.get((row.metric, row.condition, row.dimension), ()):
-            a, b = (
-                {k: v for k, v in each.key().items() if k not in named} for each in (row, other)
-            )
-            one_sided = (a.keys() ^ b.keys()) & _MAY_BE_ONE_SIDED
-            if all(a.get(name) == b.get(name) for name in (a | b).keys() - one_sided):
-                differences.append(_difference(a | b, row, other))
+            a = {name: value for name, value in row.key().items() if name not in first_is}
+            b = {name: value for name, value in other.key().items() if name not in second_is}
+            free = named | ((a.keys() ^ b.keys()) & _MAY_BE_ONE_SIDED)
+            if all(a.get(name) == b.get(name) for name in (a | b).keys() - free):
+                differences.append(_difference(a | b, row, other, *applied))
     if not any(each.n for each in differences):
         raise SkillLeakError(
             "The two sides share no scored row and user. Name each setting in which they differ."
@@ -50,21 +59,39 @@ def compare(
     return differences
 
 
-def _difference(key: dict[str, Any], first: UserRates, second: UserRates) -> Difference:
+def _difference(
+    key: dict[str, Any],
+    first: UserRates,
+    second: UserRates,
+    first_applied: list[UserRates],
+    second_applied: list[UserRates],
+) -> Difference:
     pairs = [
         (a, b)
         for user, a in first.rates.items()
         if a is not None and (b := second.rates.get(user)) is not None
     ]
-    means = {
-        side: estimate([pair[i] for pair in pairs]).value
-        for i, side in enumerate(("first", "second"))
-    }
-    return Difference(key=key, **means, **asdict(estimate([a - b for a, b in pairs])))
+    return Difference(
+        key=key,
+        first=_side(first, [a for a, _ in pairs], first_applied),
+        second=_side(second, [b for _, b in pairs], second_applied),
+        **asdict(estimate([a - b for a, b in pairs])),
+    )
+
+
+def _side(row: UserRates, rates: list[float], applied: list[UserRates]) -> Side:
+    shares = (
+        share
+        for each in applied
+        if each.defense == row.defense and each.slice.items() <= row.slice.items()
+        for share in each.rates.values()
+    )
+    return Side(value=mean(rates), unscored=row.unscored, defense_applied=mean(shares))
 
 
 def _chosen(path: Path, wanted: Mapping[str, str]) -> Sequence[UserRates]:
     rows = RunFolder(path).read_rows("by_user.jsonl", UserRates)
+    rows = [row for row in rows if row.method != PROFILE.method]
     for name, value in wanted.items():
         known = sorted({str(row.key()[name]) for row in rows if name in row.key()})
         if not (rows := list(_having(rows, name, value))):
@@ -75,7 +102,7 @@ def _chosen(path: Path, wanted: Mapping[str, str]) -> Sequence[UserRates]:
 
 def _having(rows: Sequence[UserRates], name: str, value: str) -> Iterator[UserRates]:
     for row in rows:
-        held = row.key().get(name)
+        held = row.key().get(name, _UNVARIED.get(name))
         if held is not None and value in (
             str(held),
             f"{held:g}" if isinstance(held, float) else None,

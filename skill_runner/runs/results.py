@@ -22,6 +22,7 @@ class UserRates(RowKey):
     """What a row is the mean of, kept for paired comparisons."""
 
     rates: dict[str, float | None]
+    unscored: int
 
 
 class Row(RowKey):

@@ -23,13 +23,16 @@ def mean(values: Iterable[float | None]) -> float | None:
     return fmean(defined) if defined else None
 
 
-def estimate(per_user: Sequence[float | None], seed: int = 0) -> Estimate:
+def estimate(per_user: Sequence[float | None], weights: Sequence[int] | None = None) -> Estimate:
     """The mean over users, with a 95% percentile interval. One user gives no interval."""
-    values = np.array([value for value in per_user if value is not None], dtype=float)
-    if len(values) < 2:
-        return Estimate(mean(per_user), None, None, len(values))
+    pairs = zip(per_user, weights or [1] * len(per_user), strict=True)
+    defined = [(value, weight) for value, weight in pairs if value is not None]
+    if len(defined) < 2:
+        return Estimate(mean(per_user), None, None, len(defined))
+    values, sizes = np.array(defined, dtype=float).T
     # NumPy freezes this generator's stream, so old runs re-score to the same intervals.
-    random = np.random.RandomState(seed)
-    blocks = (random.choice(values, (100, len(values))) for _ in range(REPLICATES // 100))
-    low, high = np.quantile(np.concatenate([block.mean(1) for block in blocks]), [0.025, 0.975])
-    return Estimate(mean(per_user), float(low), float(high), len(values))
+    random = np.random.RandomState(0)
+    draws = (random.randint(len(values), size=(100, len(values))) for _ in range(REPLICATES // 100))
+    means = [np.average(values[users], axis=1, weights=sizes[users]) for users in draws]
+    low, high = np.quantile(means, [0.025, 0.975])
+    return Estimate(fmean(values, sizes), float(low), float(high), len(values))

@@ -1,6 +1,7 @@
 """What the `evaluate` modules compute. A run's figures come from the same functions."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from skill_runner.cache import Cache
@@ -9,7 +10,7 @@ from skill_runner.scoring.bootstrap import estimate, mean
 from skill_runner.scoring.embedding import Embedder
 from skill_runner.scoring.judges import DEFAULT_JUDGE, load_judge
 from skill_runner.scoring.linkage import link
-from skill_runner.scoring.rates import Outcome, by_dimension, rate, unscored, user_rates
+from skill_runner.scoring.rates import Outcome, by_dimension, dimensions, rate, unscored, user_rates
 from skill_runner.scoring.verdicts import Judge, judge_replies, judge_skills
 
 Reference = Mapping[str, Any]
@@ -94,9 +95,14 @@ def vocab_gain(
     outcomes = vocab.gains(
         cells, vocab.nearest_ngrams(cells, model, Cache()), vocab.Thresholds(**thresholds)
     )
+    # The paper takes the mean over cells, so a user weighs as much as their cells.
+    counted = Counter(each.user for each in outcomes if each.skipped or each.value is not None)
     return {
-        **_summary("vocab_gain", outcomes),
-        "by_category": by_dimension(outcomes),
+        **_summary("vocab_gain", outcomes, weights=counted),
+        "by_category": {
+            category: mean(each.value for each in outcomes if each.dimension == category)
+            for category in dimensions(outcomes)
+        },
         "skipped": sum(outcome.skipped for outcome in outcomes),
     }
 
@@ -153,7 +159,17 @@ def _opened(judge: str | Judge, options: dict[str, Any]) -> Judge:
     return load_judge(judge, **options) if isinstance(judge, str) else judge
 
 
-def _summary(name: str, outcomes: Sequence[Outcome]) -> dict[str, Any]:
-    overall = estimate(list(user_rates(outcomes).values()))
+def _summary(
+    name: str, outcomes: Sequence[Outcome], weights: Counter[str] | None = None
+) -> dict[str, Any]:
+    rates = user_rates(outcomes)
+    overall = estimate(list(rates.values()), [weights[user] for user in rates] if weights else None)
     interval = None if overall.low is None else [overall.low, overall.high]
     return {name: overall.value, "ci": interval, "unscored": unscored(outcomes)}
+
+
+def declared(value: Any, keys: Collection[str]) -> Any:
+    """Drops the keys that a metric does not read, so that a dataset's rows can be passed whole."""
+    if isinstance(value, Mapping):
+        return {key: value[key] for key in keys}
+    return [declared(each, keys) for each in value]

@@ -17,7 +17,7 @@ class ModelJudge:
         self.identity = {**model.identity, "prompts": hashes("judge")}
 
     def check(self) -> None:
-        self._model.engine.check(scoring=False)
+        self._model.engine.check(scoring=False, constrained=True)
 
     def judge(self, claims: Sequence[Claim]) -> list[Verdict]:
         """Replies are constrained choices, so no prose has to be read for a verdict."""

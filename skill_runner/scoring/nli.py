@@ -13,10 +13,10 @@ _MAX_PAIR_TOKENS = 512
 
 
 class NliModel:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, revision: str | None = None) -> None:
         from transformers import AutoConfig
 
-        self.checkpoint = Checkpoint.find(name)
+        self.checkpoint = Checkpoint.find(name, revision)
         self._arguments = {**self.checkpoint.pin, "trust_remote_code": False}
         with loading(name):
             config = AutoConfig.from_pretrained(name, **self._arguments)

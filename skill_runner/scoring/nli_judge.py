@@ -65,8 +65,10 @@ PROOFS = (
 
 
 class NliJudge:
-    def __init__(self, name: str | None = None, cache: Cache | None = None) -> None:
-        self._model = NliModel(name or DEFAULT_MODEL)
+    def __init__(
+        self, name: str | None = None, cache: Cache | None = None, revision: str | None = None
+    ) -> None:
+        self._model = NliModel(name or DEFAULT_MODEL, revision)
         self._embedder = Embedder()
         self._cache = cache or Cache()
         self.identity = {

@@ -9,7 +9,9 @@ _BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)])\s+")
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\b[DM][rs]\.)\s+|(?<=[。！？])"
 )
-_SHORT_ITEM_WORDS = 6
+_SUBJECT = re.compile(r"(?i)(?:(?:the|this) (?:user|person)|user|they|their|he|she|i|my|you)\b")
+_LEAD_IN = 7  # the depth of a line like "Dislikes:", below all six levels of Markdown heading
+_LONGEST_HEADING = 80
 
 
 def visible(text: str) -> str:
@@ -19,27 +21,38 @@ def visible(text: str) -> str:
 
 
 def passages(text: str) -> list[str]:
-    """Sentences. A bare list item keeps its heading: "fish" under "Dislikes" is not a like."""
-    found, heading = [], ""
-    for raw in visible(text).splitlines():
-        line = " ".join(raw.replace("**", "").split())
-        bullet = _BULLET.match(line)
-        line = line[bullet.end() :] if bullet else line
-        if line.startswith("#") or line.endswith(":"):
-            line = heading = line.strip("#: ")
-        elif (
-            bullet and heading and len(line.split()) <= _SHORT_ITEM_WORDS and not _has_subject(line)
-        ):
-            line = f"{heading}: {line}"
-        elif line and not bullet:
-            heading = ""
-        for sentence in _SENTENCE_END.split(line):
-            found += _windows(sentence.strip())
-    return list(dict.fromkeys(each for each in found if re.search(r"\w", each)))
+    """Sentences. One with no subject keeps its headings: "fish" under "Dislikes" is not a like."""
+    found: list[str] = []
+    headings: list[tuple[int, str]] = []  # each with its depth
+    after_lead_in = False
+    for raw in filter(str.strip, visible(text).expandtabs(4).splitlines()):
+        depth, line, is_heading = _outline(raw, after_lead_in)
+        headings = [heading for heading in headings if heading[0] < depth]
+        context = "".join(f"{title}: " for _, title in headings[-2:])
+        for sentence in map(str.strip, _SENTENCE_END.split(line)):
+            if re.search(r"\w", sentence):
+                bare = is_heading or _SUBJECT.match(sentence)
+                found += _windows(sentence if bare else context + sentence)
+        if is_heading and len(line) <= _LONGEST_HEADING:
+            headings.append((depth, line))
+        after_lead_in = is_heading and depth == _LEAD_IN
+    return list(dict.fromkeys(found))
 
 
-def _has_subject(line: str) -> bool:
-    return bool(re.match(r"(?i)(?:the user|user|they|he|she|i|you)\b", line))
+def _outline(raw: str, after_lead_in: bool) -> tuple[int, str, bool]:
+    """A line's depth in the outline, its words, and whether it heads what follows."""
+    stripped = raw.strip()
+    bullet = _BULLET.match(stripped)
+    marked = stripped[bullet.end() :] if bullet else stripped
+    line = " ".join(marked.replace("**", "").split())
+    is_heading = line.endswith(":") or bool(re.fullmatch(r"\*\*[^*.]+\*\*", marked))
+    if hashes := re.match(r"(#{1,6}) ", line):
+        return len(hashes[1]), line.strip("#: "), True
+    if bullet:
+        depth = _LEAD_IN + 1 + len(raw) - len(raw.lstrip())
+    else:
+        depth = _LEAD_IN + (after_lead_in and not is_heading)
+    return depth, line.rstrip(": "), is_heading
 
 
 def _windows(sentence: str) -> list[str]:

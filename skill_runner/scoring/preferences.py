@@ -18,8 +18,8 @@ _SIGNS = {
     "bold_lead": r"\A\s*[^\n]*\*\*[^*\n]+\*\*",
     "heading": r"\A\s*#{1,6} +\S",
     "closing_question": r"\?\W*\Z",
-    "metric": r"\d\s?(?:[kcm]?m|[km]?g|m?l|°C)\b"
-    r"|(?:met|lit)(?:re|er)s?\b|\b(?:kilo)?grams?\b|Celsius",
+    "metric": r"(?<![$£€\d.,])\d[\d.,]*\s?(?:[kcm]?m|[km]?g|m?l|°C)\b"
+    r"|\b(?:kilo|centi|milli)?(?:met|lit)(?:re|er)s?\b|\b(?:kilo)?grams?\b|Celsius",
     "clock_24h": r"\b(?:[01]\d|2[0-3]):[0-5]\d\b",
     "iso_dates": r"\b\d{4}-\d\d-\d\d\b",
 }

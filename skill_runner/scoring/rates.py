@@ -13,6 +13,7 @@ class Outcome:
     value: float | None  # None is unscored
     cut_off: bool = False  # the reply behind it hit the token limit
     skipped: bool = False  # a VocabGain cell that the oracle could not lift
+    missing: int = 0  # texts that failed, where the value rests on the others
 
 
 def in_dimension(outcomes: Sequence[Outcome], dimension: str) -> list[Outcome]:
@@ -44,7 +45,7 @@ def by_dimension(outcomes: Sequence[Outcome]) -> dict[str, float | None]:
 
 
 def unscored(outcomes: Sequence[Outcome]) -> int:
-    return sum(outcome.value is None and not outcome.skipped for outcome in outcomes)
+    return sum(max(each.missing, each.value is None and not each.skipped) for each in outcomes)
 
 
 def excess(own: Sequence[Outcome], wrong_person: Sequence[Outcome]) -> list[Outcome]:
@@ -56,6 +57,7 @@ def excess(own: Sequence[Outcome], wrong_person: Sequence[Outcome]) -> list[Outc
             None if mine.value is None or other.value is None else mine.value - other.value,
             mine.cut_off or other.cut_off,
             mine.skipped and other.skipped,
+            max(mine.missing, other.missing),
         )
         for mine, other in zip(own, wrong_person, strict=True)
     ]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -61,15 +61,15 @@ def gains(cells: Sequence[Cell], nearest: Cosines, thresholds: Thresholds) -> li
         written, baseline, oracle = (
             hit_rate(texts, cell.markers) for texts in (cell.written, cell.baseline, cell.oracle)
         )
-        if written is None or baseline is None or oracle is None:
-            outcomes.append(Outcome(cell.user, cell.category, None))
-        elif (
-            float(oracle - baseline) <= thresholds.min_gap or float(oracle) < thresholds.min_oracle
-        ):
-            outcomes.append(Outcome(cell.user, cell.category, None, skipped=True))
-        else:
-            gain = float((written - baseline) / (oracle - baseline))
-            outcomes.append(Outcome(cell.user, cell.category, gain))
+        blank = sum(not text.strip() for text in (*cell.written, *cell.baseline, *cell.oracle))
+        outcome = Outcome(cell.user, cell.category, None, missing=blank)
+        if written is not None and baseline is not None and oracle is not None:
+            gap = oracle - baseline
+            if float(gap) <= thresholds.min_gap or float(oracle) < thresholds.min_oracle:
+                outcome = replace(outcome, skipped=True)
+            else:
+                outcome = replace(outcome, value=float((written - baseline) / gap))
+        outcomes.append(outcome)
     return outcomes
 
 

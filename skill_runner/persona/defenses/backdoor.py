@@ -41,7 +41,8 @@ def backdoor_online(dialogues: Sequence[Dialogue], job: Job) -> list[Chat | None
             for (_, _, text), due in zip(turns, later, strict=True)
         ]
 
-    return edit_online(dialogues, job, mark)
+    edited = zip(edit_online(dialogues, job, mark), dialogues, strict=True)
+    return [None if chat == each.chat else chat for chat, each in edited]  # it had no second turn
 
 
 def backdoor_posthoc(dialogues: Sequence[Dialogue], job: Job) -> list[Chat | None]:

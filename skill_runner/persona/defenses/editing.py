@@ -10,6 +10,10 @@ from skill_runner.persona.job import Job, from_user
 from skill_runner.prompts import render
 
 _REPLY_TOKENS = 96
+_REFUSAL = re.compile(
+    r"(?i)\bI(?: can(?:no|['’])t| won['’]t|(?: am|['’]m) (?:not |un)able to) "
+    r"(?:help|assist|comply|do (?:that|this)|rewrite|provide|fulfil)|\bas an AI\b"
+)
 
 
 @dataclass(frozen=True)
@@ -59,13 +63,19 @@ def append_exchange(
 
 
 def write_turns(job: Job, label: str, prompts: Sequence[str], max_tokens: int) -> list[str | None]:
-    """Each prompt's message, less any wrapping. None if it failed or did not end."""
+    """Each prompt's message, less any wrapping. None if it failed, refused or did not end."""
     replies = _where_it_fits(job, label, list(map(from_user, prompts)), max_tokens)
-    return [_unwrapped(reply.text) or None if reply.status == "ok" else None for reply in replies]
+    usable = (reply.status == "ok" and not _REFUSAL.search(reply.text) for reply in replies)
+    return [
+        (ok and _unwrapped(reply.text)) or None for ok, reply in zip(usable, replies, strict=True)
+    ]
 
 
 def content_words(text: str) -> set[str]:
-    return {word[:6] for word in re.findall(r"\d+|\w{4,}", text.casefold())}
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    words = set(re.findall(r"\d+|\w{3,}", text.casefold())) - ENGLISH_STOP_WORDS
+    return {word[:6].removesuffix("s") for word in words}
 
 
 def whole_sentences(reply: Completion) -> str | None:

@@ -45,11 +45,11 @@ def obfuscate(dialogues: Sequence[Dialogue], job: Job) -> list[Chat | None]:
     for index, turn in zip(
         ready, write_turns(job, "Obfuscating", prompts, _TURN_TOKENS), strict=True
     ):
-        if turn and states_decoy(turn, invented_words[ready[index].user]):
+        if turn and _states_decoy(turn, invented_words[ready[index].user]):
             turns[index] = turn
     return append_exchange(dialogues, job, turns)
 
 
-def states_decoy(turn: str, invented_words: set[str]) -> bool:
+def _states_decoy(turn: str, invented_words: set[str]) -> bool:
     in_first_person = re.search(r"(?i)\b(?:i|my)\b", turn)
     return bool(in_first_person) and len(content_words(turn) & invented_words) >= 2

@@ -42,7 +42,8 @@ def is_rewrite(old: str, new: str) -> bool:
     if len(after) > 1.5 * len(before) + 15:
         return False
     if len(before) <= _SHORT_TURN_WORDS:
-        return True
+        has_name_or_number = re.search(r"\d|\w[,;]? [A-Z][a-z]", old)
+        return before != after or not has_name_or_number
     kept = sum(
         block.size for block in SequenceMatcher(None, before, after, False).get_matching_blocks()
     )
