@@ -76,7 +76,7 @@ def cross_validated_kappa(pairs: list[Pair]) -> float | None:
             or (nearness >= strict.nearness and min(a, b) >= strict.tests[0].entailment)
         }
 
-    grid = [finds(*each) for each in product((0, 0.3, 0.45, 0.6), (0.05, 0.1, 0.2, 0.5, 0.8))]
+    grid = [finds(*each) for each in product((0, 0.3, 0.45, 0.55, 0.7), (0.05, 0.1, 0.2, 0.5, 0.8))]
     tested = []
     for train, test in GroupKFold(5).split(pairs, groups=[pair.text for pair in pairs]):
         kappas = [agreement("", [(pairs[i].label, i in f) for i in train]).kappa or 0 for f in grid]

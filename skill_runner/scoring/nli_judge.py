@@ -45,7 +45,7 @@ SAYS = "The user says: {passage}"
 # docs/judges.md says how the thresholds were chosen. NLI models are often sure of a claim about
 # style given an unrelated passage, so the further the passage, the more they must agree.
 PROOFS = (
-    Proof("fact", 0.45, (Test(SAYS, "{statement}", 0.1),)),
+    Proof("fact", 0.55, (Test(SAYS, "{statement}", 0.1),)),
     Proof("fact", 0.25, (Test(SAYS, "{statement}", 0.8), Test("{passage}", "{statement}", 0.8))),
     Proof(
         "answer",
