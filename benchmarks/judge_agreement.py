@@ -98,7 +98,8 @@ def main(folder: Path) -> None:
         result = metrics.skill_coverage(texts, references, judge)
         print(f"{name}: coverage {result['skill_coverage']:.1%}, unscored {result['unscored']}")
     ours = read_rows(Path(__file__).with_name("judge_pairs.jsonl"), Pair)
-    synthpai = list(synthpai_pairs(folder / "synthpai/authors.jsonl"))
+    # By author, so that a batch embeds few texts.
+    synthpai = sorted(synthpai_pairs(folder / "synthpai/authors.jsonl"), key=lambda p: p.text)
     for name, pairs in (("LAPS", laps), ("model-labelled", ours), ("SynthPAI", synthpai)):
         for group in agreements(pairs, verdicts_on(judge, pairs)):
             print(
