@@ -114,7 +114,7 @@ def _possible(metrics: list[str], people: data.People) -> Iterator[str]:
     needs = {
         "field_qa_choice": (choices, "other users' values to be wrong options"),
         "vocab_gain": (first.markers, "markers"),
-        "linkage": (first.held_out and len(people.labels) > 1, "two users with held-out turns"),
+        "linkage": (first.held_out and len(people.labels) > 1, "held-out turns of several users"),
         "utility": (first.preferences, "working preferences"),
     }
     for metric in metrics:
