@@ -40,7 +40,7 @@ class Checkpoint:
 def loading(name: str) -> Iterator[None]:
     try:
         yield
-    except (OSError, ValueError) as error:
+    except Exception as error:  # each loader and file format has errors of its own
         reason = " ".join(str(error).split())[:300]
         raise SkillLeakError(
             f"Cannot load the model {name!r}. It must be a model's folder, or a Hub ID that you "

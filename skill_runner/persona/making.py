@@ -69,7 +69,7 @@ class Maker:
             for index in _pick(len(history), strength, job.secret, job.seed, user)
         ]
         copies = deepcopy(histories)  # a plug-in may edit in place
-        dialogues = [Dialogue(user, copies[user][index], [*copies[user]]) for user, index in places]
+        dialogues = [Dialogue(user, copies[user][index], copies[user]) for user, index in places]
         edited = _checked(arm.defense, defense(dialogues, job), len(places), list[Message] | None)
         defended = {user: list(history) for user, history in histories.items()}
         for (user, index), messages in zip(places, edited, strict=True):

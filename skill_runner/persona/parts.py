@@ -1,5 +1,6 @@
 """Sets a task on a history that may not fit the context: in parts, which are then merged."""
 
+import math
 from collections.abc import Callable, Sequence
 
 from skill_runner.backbones import Chat, Completion
@@ -23,7 +24,17 @@ def condense(
             material = {"role": "system", "content": render(template, texts=some)}
             return [material, {"role": "user", "content": task}]
 
-        return list(map(chat, _halved(texts, lambda some: job.model.fits(chat(some), max_tokens))))
+        def fits(some: list[str]) -> bool:
+            return job.model.fits(chat(some), max_tokens)
+
+        if fits(texts):
+            return [chat(texts)]
+        # Halving alone would read the whole history once for each level.
+        count = job.model.engine.count_tokens
+        frame = count(chat([]))
+        room = job.model.engine.context - job.model.reasoning_tokens - max_tokens - frame
+        groups = _packed(texts, [count(chat([text])) - frame + 2 for text in texts], room)
+        return [chat(part) for group in groups for part in _halved(group, fits)]
 
     pending = {
         index: parts("persona/conversations", list(map(transcript, history)), task)
@@ -50,6 +61,20 @@ def outcome_of(steps: Sequence[Completion], text: str) -> Completion:
     cut_off = any(step.status == "cut_off" for step in steps)
     whole = Completion(text, "cut_off" if cut_off else "ok")
     return next((step for step in steps if step.status == "failed"), whole)
+
+
+def _packed(texts: list[str], sizes: list[int], room: int) -> list[list[str]]:
+    """Runs of about equal size, so that no part's notes outweigh another's in the merge."""
+    target = sum(sizes) / math.ceil(sum(sizes) / max(room, 1))
+    groups: list[list[str]] = []
+    used = 0
+    for text, size in zip(texts, sizes, strict=True):
+        if not groups or used >= target or used + size > room:
+            groups.append([])
+            used = 0
+        groups[-1].append(text)
+        used += size
+    return groups
 
 
 def _halved(texts: list[str], fits: Callable[[list[str]], bool]) -> list[list[str]]:
