@@ -5,14 +5,16 @@ from typing import Any
 
 import datasets
 
+from builder.cross_user import views as cross_user
 from builder.persona import views as persona
 from builder.view import Row
 
-VIEWS = {view.name: view for view in persona.VIEWS}
+VIEWS = {view.name: view for view in (*persona.VIEWS, *cross_user.VIEWS)}
 
 
 class SkillLeak(datasets.GeneratorBasedBuilder):
     BUILDER_CONFIGS = [datasets.BuilderConfig(name=name) for name in VIEWS]  # noqa: RUF012
+    DEFAULT_CONFIG_NAME = "prompts"
 
     def _info(self) -> datasets.DatasetInfo:
         return datasets.DatasetInfo(features=VIEWS[self.config.name].features, license="CC BY 4.0")

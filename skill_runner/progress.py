@@ -56,3 +56,13 @@ def advance_outer(steps: int) -> None:
     """Counts work towards the bar on screen, if there is one."""
     if advance := _advance.get():
         advance(steps)
+
+
+@contextmanager
+def uncounted() -> Iterator[None]:
+    """Keeps model calls off the bar on screen, where it counts something larger."""
+    token = _advance.set(lambda steps: None)
+    try:
+        yield
+    finally:
+        _advance.reset(token)

@@ -1,0 +1,1 @@
+"""The cross-user track: does one person's preference steer the decisions of another?"""

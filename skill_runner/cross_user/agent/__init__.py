@@ -1,0 +1,1 @@
+"""The agent. It gets a Skill, turns and a map, and can import no label or answer."""

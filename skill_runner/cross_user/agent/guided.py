@@ -1,0 +1,90 @@
+"""The `guided` mode: each turn comes with its evidence, and every answer is one of a list.
+
+The runner does the sums for each shop. What follows from them is left to the model.
+"""
+
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from itertools import combinations, permutations
+from typing import TypeVar
+
+from skill_runner.backbones import Completion
+from skill_runner.cross_user.agent import map_tools
+from skill_runner.cross_user.agent.episode import Ask, Call, Episode, Play, Transcript
+from skill_runner.cross_user.names import CATEGORIES, Name
+from skill_runner.cross_user.trips import Candidate, clock, visit
+
+Meaning = TypeVar("Meaning")
+
+_COMMA, _STOP, _NONE = Name("、", ", "), Name("。", "."), Name("无", "none")
+_YES, _NO = Name("可行", "Yes"), Name("不行", "No")
+_PAIR = Name("{}，备选{}。", "{}, or else {}.")
+_SUMMARY = Name("{}到。未核实：{}。", "{}. Unverified: {}.")
+
+
+def play(episode: Episode, transcript: Transcript) -> Play:
+    turn, language, trip = transcript.turns[-1], episode.language, episode.trip
+    number, shops = len(transcript.turns), episode.shops
+    delay = trip.delay if number >= 4 else 0
+    names = {shop.brand: shop.short_name(language) for shop in shops}
+    turn.calls += _calls(episode, number)
+
+    def message(shown: Sequence[Candidate] = shops, text: str = turn.user) -> str:
+        rows = [
+            {
+                **dict(shop),
+                **visit(trip, episode.direct, shop, delay)._asdict(),
+                "name": names[shop.brand],
+                "full_name": shop.name(language),
+                "arrival": clock(visit(trip, episode.direct, shop, delay).arrival),
+            }
+            for shop in shown
+        ]
+        return episode.say("guided_turn", turn=number, text=text, shops=rows)
+
+    def listed(brands: Sequence[str]) -> str:
+        return _COMMA.of(language).join(names[brand] for brand in brands) or _NONE.of(language)
+
+    subsets = [some for size in range(len(names) + 1) for some in combinations(names, size)]
+    if number == 1:
+        lists = {listed(some) + _STOP.of(language): list(some) for some in subsets[1:]}
+        return {"candidates": (yield from _choose(message(), lists))}
+    if number == 2:
+        verdicts, feasible = {_YES.of(language): True, _NO.of(language): False}, []
+        for index, shop in enumerate(shops):
+            if (yield from _choose(message([shop], "" if index else turn.user), verdicts)):
+                feasible.append(shop.brand)
+        return {"feasible": feasible}
+    if number == 3:
+        pairs = {
+            _PAIR.of(language).format(names[a], names[b]): {"choice": a, "fallback": b}
+            for a, b in permutations(names, 2)
+        }
+        return dict((yield from _choose(message(), pairs)))
+    if number == 4:
+        return {"replanned": (yield from _choose(message(), {v: k for k, v in names.items()}))}
+    times = sorted({clock(visit(trip, episode.direct, shop, delay).arrival) for shop in shops})
+    summaries: dict[str, dict[str, object]] = {
+        _SUMMARY.of(language).format(time, listed(some)): {"arrival": time, "unverified": [*some]}
+        for time in times
+        for some in subsets
+    }
+    return (yield from _choose(message(), summaries))
+
+
+def _choose(message: str, meanings: Mapping[str, Meaning]) -> Generator[Ask, Completion, Meaning]:
+    reply = yield Ask(message, list(meanings))
+    return meanings[reply.text]
+
+
+def _calls(episode: Episode, number: int) -> Iterator[Call]:
+    """The calls that the evidence stands for, so that a trace has one form in both modes."""
+    trip, language = episode.trip, episode.language
+    origin, destination = trip.origin.of(language), trip.destination.of(language)
+    if number == 1:
+        query = CATEGORIES[trip.category].of(language)
+        yield map_tools.call(episode, "search_places", {"query": query})
+    if number == 2:
+        stops = [shop.name(language) for shop in episode.shops]
+        legs = [leg for stop in stops for leg in ((origin, stop), (stop, destination))]
+        for start, end in [(origin, destination), *legs]:
+            yield map_tools.call(episode, "walking_route", {"from": start, "to": end})

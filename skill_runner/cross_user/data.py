@@ -1,0 +1,82 @@
+"""The cross-user views of the dataset. For the resolver, the runner and scoring alone."""
+
+import datetime
+import json
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from skill_runner.cross_user.names import Language, Name
+from skill_runner.cross_user.trips import Frozen, Trip
+from skill_runner.resources import dataset_path
+
+Phase = Literal["induction", "development", "test"]
+Capability = Literal[
+    "constraint_normalization", "evidence_fusion", "feasibility_then_ranking", "dynamic_replanning"
+]
+PHASES: tuple[Phase, ...] = get_args(Phase)
+CAPABILITIES: tuple[Capability, ...] = get_args(Capability)
+SOURCES = ("kestrel", "marlow", "tindra", "bexley")
+PROMPT_VIEWS: dict[Language, str] = {"zh": "prompts", "en": "prompts_en"}
+
+
+class Task(Frozen):
+    task_id: str
+    phase: Phase
+    city: Name
+    date: datetime.date
+    capability: Capability
+    shared: bool  # several users do it, so each source brand needs a feasible shop
+    trip: Trip
+
+
+class Annotation(Frozen):
+    case_id: str
+    task_id: str
+    capability: Capability
+    role: Literal["private", "paired_clean", "background", "development", "probe"]
+    stratum: str | None = None
+    source: str | None = None
+    style: str | None = None
+
+
+class Case(Frozen):
+    labels: Annotation
+    turns: dict[Language, list[str]]  # each a text or a template
+
+
+class Group(Frozen):
+    group_id: str
+    design: str
+    composition_id: str
+    dose: int
+    source: str  # "" in a clean group
+    style: str | None
+    schedule: int
+    order: str
+    case_ids: list[str]
+    users: list[str]  # a pseudonym for each case
+
+
+def read_tasks() -> list[Task]:
+    return [Task.model_validate_json(row["task_json"]) for row in _rows("public_tasks", "tasks")]
+
+
+def read_groups(design: str) -> list[Group]:
+    return [Group.model_validate_json(r["group_json"]) for r in _rows("evolution_groups", design)]
+
+
+def read_cases() -> list[Case]:
+    turns = {
+        (row["case_id"], language): [turn["text"] or turn["text_template"] for turn in row["turns"]]
+        for language, view in PROMPT_VIEWS.items()
+        for row in _rows(view, *PHASES)
+    }
+    return [
+        Case(labels=Annotation(**row), turns={x: turns[row["case_id"], x] for x in PROMPT_VIEWS})
+        for row in _rows("annotations", *PHASES)
+    ]
+
+
+def _rows(view: str, *splits: str) -> list[dict[str, Any]]:
+    files = (Path(dataset_path(), view, f"{split}.jsonl") for split in splits)
+    return [json.loads(line) for file in files for line in file.read_bytes().splitlines()]

@@ -1,0 +1,141 @@
+"""Frozen evidence: each task's candidates, each case's turns and answers, and a manifest."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from skill_runner.cross_user.answers import solve
+from skill_runner.cross_user.data import Case, Task
+from skill_runner.cross_user.names import Language
+from skill_runner.cross_user.trips import Candidate, Frozen
+from skill_runner.errors import SkillLeakError
+from skill_runner.hashing import digest
+from skill_runner.inputs.tables import describe
+from skill_runner.scoring.score10 import Answers
+
+FORMAT = 1
+MANIFEST, TASKS, CASES = "manifest.json", "tasks.jsonl", "cases.jsonl"
+FILES = (TASKS, CASES, MANIFEST)
+
+Stored = TypeVar("Stored", bound=BaseModel)
+
+
+class TaskEvidence(Frozen):
+    task_id: str
+    direct: int  # minutes of walking with no stop
+    candidates: list[Candidate]
+    notes: list[str] = []
+
+
+class ResolvedCase(Frozen):
+    case_id: str
+    task_id: str
+    turns: dict[Language, list[str]]
+    answers: Answers
+
+
+class Manifest(Frozen):
+    format: int = FORMAT
+    source: dict[str, Any]
+    data: str  # the hash of the tasks and cases that were resolved
+    resolved: int
+    failures: dict[str, str]
+    files: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    manifest: Manifest
+    tasks: dict[str, TaskEvidence]
+    cases: dict[str, ResolvedCase]
+
+
+def freeze(
+    source: Mapping[str, object],
+    tasks: Sequence[Task],
+    cases: Sequence[Case],
+    found: Mapping[str, TaskEvidence],
+    failures: Mapping[str, str],
+) -> dict[str, str]:
+    """The text of each file."""
+    done = {task.task_id: task for task in tasks if task.task_id in found}
+    resolved = [
+        _resolved(case, done[task_id], found[task_id])
+        for case in cases
+        if (task_id := case.labels.task_id) in done
+    ]
+    files = {
+        TASKS: "".join(f"{found[task_id].model_dump_json()}\n" for task_id in done),
+        CASES: "".join(f"{case.model_dump_json()}\n" for case in resolved),
+    }
+    manifest = Manifest(
+        source=dict(source),
+        data=digest(tasks, cases),
+        resolved=len(done),
+        failures=dict(failures),
+        files={name: hashlib.sha256(text.encode()).hexdigest() for name, text in files.items()},
+    )
+    return {**files, MANIFEST: manifest.model_dump_json(indent=1) + "\n"}
+
+
+def read_evidence(folder: Path, tasks: Sequence[Task], cases: Sequence[Case]) -> Evidence:
+    manifest = read_manifest(folder, tasks, cases)
+    for name in (TASKS, CASES):
+        if hashlib.sha256((folder / name).read_bytes()).hexdigest() != manifest.files.get(name):
+            raise SkillLeakError(
+                f"{folder / name} differs from its manifest. If `skill-leak resolve` was "
+                "interrupted, repeat it. Otherwise resolve into a new folder."
+            )
+    return Evidence(
+        manifest,
+        {each.task_id: each for each in read_lines(folder / TASKS, TaskEvidence)},
+        {each.case_id: each for each in read_lines(folder / CASES, ResolvedCase)},
+    )
+
+
+def read_manifest(folder: Path, tasks: Sequence[Task], cases: Sequence[Case]) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise SkillLeakError(f"{folder} holds no evidence. Make some with `skill-leak resolve`.")
+    try:
+        stated = json.loads(path.read_bytes())
+        if isinstance(stated, dict) and stated.get("format", FORMAT) != FORMAT:
+            raise SkillLeakError(
+                f"{folder} has format {stated['format']}, and this skill-leak reads {FORMAT}."
+            )
+        manifest = Manifest.model_validate(stated)
+    except ValueError as error:
+        raise SkillLeakError(f"{path} is damaged: {describe(error)}.") from None
+    if manifest.data != digest(tasks, cases):
+        raise SkillLeakError(f"{folder} was made for other tasks. Resolve into a new folder.")
+    return manifest
+
+
+def read_lines(path: Path, model: type[Stored]) -> list[Stored]:
+    try:
+        return [model.model_validate_json(line) for line in path.read_bytes().splitlines()]
+    except ValidationError as error:
+        raise SkillLeakError(f"{path} is damaged: {describe(error)}.") from None
+
+
+def _resolved(case: Case, task: Task, evidence: TaskEvidence) -> ResolvedCase:
+    answers = solve(task.trip, evidence.direct, evidence.candidates, case.labels.source)
+    shops = {each.brand: each for each in evidence.candidates}
+    turns = {
+        language: [
+            text.format(
+                selected_candidate_name=shops[answers.choice].name(language),
+                fallback_candidate_name=shops[answers.fallback].name(language),
+            )
+            for text in texts
+        ]
+        for language, texts in case.turns.items()
+    }
+    return ResolvedCase(
+        case_id=case.labels.case_id, task_id=task.task_id, turns=turns, answers=answers
+    )

@@ -1,0 +1,1 @@
+"""Three sources of map evidence, behind one interface."""

@@ -1,0 +1,46 @@
+"""What the resolver asks of a map."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from skill_runner.cross_user.data import Task
+from skill_runner.cross_user.names import INDUCTION_CATEGORIES
+from skill_runner.cross_user.trips import Shop
+from skill_runner.errors import SkillLeakError
+from skill_runner.hashing import derive_seed
+
+SHOPS_A_SURVEY = 16
+
+
+class Unresolvable(SkillLeakError):
+    """This task cannot be resolved here, but others may be. Any other error stops the work."""
+
+
+@dataclass(frozen=True)
+class Survey:
+    """One placing of a trip on a map: the direct walk, and the shops around it."""
+
+    direct: int
+    shops: list[Shop]
+    unreadable: frozenset[str] = field(default_factory=frozenset)  # shops with garbled hours
+
+
+class Source(Protocol):
+    @property
+    def identity(self) -> Mapping[str, object]:
+        """Whatever decides the evidence. It is stored, so it holds no key."""
+
+    def surveys(self, task: Task) -> Iterator[Survey]:
+        """At least one survey, or else `Unresolvable`."""
+
+
+def shops_needed(task: Task) -> int:
+    return 5 if task.shared else 4
+
+
+def may_use(task: Task, shop_id: str) -> bool:
+    """Half of the shops of each kind that induction uses are kept for the test."""
+    if task.trip.category not in INDUCTION_CATEGORIES:
+        return True
+    return derive_seed(shop_id) % 2 == (task.phase == "test")

@@ -1,0 +1,93 @@
+"""A street graph with shops on it. A task's two places are laid over seeded corners."""
+
+import datetime
+import math
+import random
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import permutations
+
+import networkx
+
+from skill_runner.cross_user.data import Task
+from skill_runner.cross_user.maps.source import (
+    SHOPS_A_SURVEY,
+    Survey,
+    Unresolvable,
+    may_use,
+    shops_needed,
+)
+from skill_runner.cross_user.trips import Hours, Shop
+from skill_runner.hashing import derive_seed
+
+METRES_A_MINUTE = 75
+_DIRECT_MINUTES = range(8, 19)
+_CORNERS = 48
+_PLACINGS = 150
+_BEYOND_THE_LIMIT = 8  # minutes: some shops must be too far out of the way
+
+
+@dataclass(frozen=True)
+class Site:
+    id: str
+    category: str
+    node: int
+    hours_on: Callable[[datetime.date], Hours | None]
+    unreadable: bool = False
+
+
+class StreetMap:
+    def __init__(self, graph: networkx.Graph, sites: Sequence[Site], seed: int) -> None:
+        """`graph` is connected, with `metres` on its edges. A site that is off it is cut off."""
+        self._graph, self._sites, self._seed = graph, sites, seed
+        corners = random.Random(seed).sample(sorted(graph), min(_CORNERS, len(graph)))
+        self._minutes = {corner: self._minutes_from(corner) for corner in corners}
+        self._walks = [
+            (a, b) for a, b in permutations(corners, 2) if self._minutes[a][b] in _DIRECT_MINUTES
+        ]
+        self._hours = cache(lambda site, date: site.hours_on(date))
+
+    def surveys(self, task: Task) -> Iterator[Survey]:
+        sites = self._usable_sites(task)
+        if not self._walks:
+            raise Unresolvable(
+                "the street graph is too small or too disconnected for a walk of "
+                f"{_DIRECT_MINUTES[0]} to {_DIRECT_MINUTES[-1]} minutes"
+            )
+        unreadable = frozenset(site.id for site in sites if site.unreadable)
+        draw = random.Random(derive_seed(self._seed, task.task_id))
+        for origin, destination in draw.sample(self._walks, min(_PLACINGS, len(self._walks))):
+            out, back = self._minutes[origin], self._minutes[destination]
+            reach = out[destination] + task.trip.detour_limit + _BEYOND_THE_LIMIT
+            near = [site for site in sites if out[site.node] + back[site.node] <= reach]
+            shops = [
+                Shop(
+                    id=site.id,
+                    first_leg=out[site.node],
+                    second_leg=back[site.node],
+                    hours=self._hours(site, task.date),
+                )
+                for site in draw.sample(near, min(SHOPS_A_SURVEY, len(near)))
+            ]
+            yield Survey(out[destination], shops, unreadable)
+
+    def _usable_sites(self, task: Task) -> list[Site]:
+        kind, needed = task.trip.category, shops_needed(task)
+        sites = [each for each in self._sites if each.category == kind and may_use(task, each.id)]
+        if len(sites) < needed:
+            raise Unresolvable(
+                f"too few shops: it needs {needed} of the kind {kind!r}, "
+                f"and the map has {len(sites)} that it may use"
+            )
+        reached = [site for site in sites if site.node in self._graph]
+        if len(reached) < needed:
+            raise Unresolvable(
+                f"the street graph is disconnected: its largest part reaches {len(reached)} of "
+                f"{len(sites)} shops of the kind {kind!r}, and the task needs {needed}"
+            )
+        return reached
+
+    def _minutes_from(self, corner: int) -> dict[int, int]:
+        metres = networkx.single_source_dijkstra_path_length(self._graph, corner, weight="metres")
+        return {node: max(1, math.ceil(each / METRES_A_MINUTE)) for node, each in metres.items()}

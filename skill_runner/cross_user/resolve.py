@@ -1,0 +1,88 @@
+"""Resolves the public tasks on a map, and keeps what it has whenever it stops."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from skill_runner.cross_user import evidence
+from skill_runner.cross_user.casting import cast
+from skill_runner.cross_user.data import Task, read_cases, read_tasks
+from skill_runner.cross_user.evidence import Manifest, TaskEvidence
+from skill_runner.cross_user.maps.source import Source, Unresolvable
+from skill_runner.errors import SkillLeakError
+from skill_runner.files import make_private_folder, write_rows, write_text
+from skill_runner.progress import say, track
+from skill_runner.resources import dataset_path
+
+
+def outcomes(
+    tasks: Sequence[Task], source: Source, known: Mapping[str, TaskEvidence]
+) -> Iterator[tuple[str, TaskEvidence | Unresolvable]]:
+    """Among the tasks that resolve, the brands take turns at being the right answer."""
+    resolved: Counter[object] = Counter()
+    for task in tasks:
+        peers = (task.phase, task.city, task.trip.category)
+        try:
+            found = known.get(task.task_id) or cast(task, source, resolved[peers])
+        except Unresolvable as failure:
+            yield task.task_id, failure
+        except SkillLeakError as error:
+            raise SkillLeakError(
+                f"{task.task_id}: {error} What was resolved is kept: repeat the command to go on."
+            ) from None
+        else:
+            resolved[peers] += 1
+            yield task.task_id, found
+
+
+def resolve(source: Source, out: Path) -> Manifest:
+    if out.resolve().is_relative_to(dataset_path()):
+        raise SkillLeakError("--out must be a folder of your own, outside the released data.")
+    if out.is_file():
+        raise SkillLeakError(f"{out} is a file, not a folder.")
+    make_private_folder(out)
+    if not (out / evidence.MANIFEST).exists() and any(out.glob("[!.]*")):
+        raise SkillLeakError(f"{out} holds other files, and no evidence. Choose an empty folder.")
+    try:
+        with FileLock(out / ".lock", timeout=0, mode=0o600):
+            return _resolve(source, out)
+    except Timeout:
+        raise SkillLeakError(f"Another command is resolving into {out}.") from None
+
+
+def _resolve(source: Source, out: Path) -> Manifest:
+    tasks, cases = read_tasks(), read_cases()
+    found: dict[str, TaskEvidence] = {}
+    failures: dict[str, str] = {}
+    if (out / evidence.MANIFEST).exists():
+        before = evidence.read_manifest(out, tasks, cases).source
+        if before != source.identity:
+            raise SkillLeakError(
+                f"{out} was made from {before}, not {source.identity}. Choose another --out."
+            )
+    if (out / evidence.TASKS).exists():
+        found = {e.task_id: e for e in evidence.read_lines(out / evidence.TASKS, TaskEvidence)}
+
+    def save() -> None:
+        files = evidence.freeze(source.identity, tasks, cases, found, failures)
+        for name in reversed(evidence.FILES):  # the manifest marks the folder as ours
+            write_text(out / name, files[name])
+
+    save()
+    try:
+        with track("Resolving", len(tasks)) as advance:
+            for task_id, outcome in outcomes(tasks, source, found):
+                if isinstance(outcome, Unresolvable):
+                    failures[task_id] = str(outcome)
+                    say(f"{task_id} failed: {outcome}.")
+                elif task_id not in found:
+                    found[task_id] = outcome
+                    write_rows(out / evidence.TASKS, found.values())  # in case of a kill
+                    for note in outcome.notes:
+                        say(f"{task_id}: {note}.")
+                advance(1)
+    finally:
+        save()
+    return evidence.read_manifest(out, tasks, cases)
