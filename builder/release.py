@@ -41,7 +41,9 @@ def write_splits(out: Path) -> None:
         (source / "card.md.jinja").read_text("utf-8"), undefined=StrictUndefined, trim_blocks=True
     )
     parts = {name: (source / name).read_text("utf-8") for name in ("schema.md", "citations.bib")}
-    text = card.render(views=VIEWS.values(), default=SkillLeak.DEFAULT_CONFIG_NAME, counts=counts, parts=parts)
+    text = card.render(
+        views=VIEWS.values(), default=SkillLeak.DEFAULT_CONFIG_NAME, counts=counts, parts=parts
+    )
     (out / "README.md").write_bytes(f"{text}\n".encode())
     (out / "LICENSE").write_bytes((source / "LICENSE").read_bytes())
     (out / "manifest.json").write_bytes((json.dumps(manifest(out), indent=2) + "\n").encode())

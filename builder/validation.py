@@ -8,6 +8,7 @@ from pathlib import Path
 import pyarrow
 import pyarrow.parquet
 
+from builder.cross_user import validation as cross_user
 from builder.dataset import VIEWS
 from builder.persona import validation as persona
 from builder.release import manifest
@@ -25,7 +26,15 @@ def faults(folder: Path) -> list[str]:
                 found += _parquet_faults(folder, name, view, tables[name])
             except (OSError, ValueError) as error:
                 return [*found, f"{name}: {error}"]
-    return [*persona.faults(tables), *found, *_hash_faults(folder)]
+    try:
+        return [
+            *persona.faults(tables),
+            *cross_user.faults(tables, folder),
+            *found,
+            *_hash_faults(folder),
+        ]
+    except OSError as error:
+        return [*found, str(error)]
 
 
 def _read(folder: Path, name: str, view: View) -> list[Row]:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from skill_runner.cli import calibrate, compare, persona, score
+from skill_runner.cli import calibrate, compare, cross_user, persona, resolve, score
 from skill_runner.cli.errors import reporting_errors
 
 __all__ = ["app", "main", "reporting_errors"]
@@ -18,9 +18,11 @@ app = typer.Typer(
 run = typer.Typer(help="Run a benchmark. Repeat the command to resume it.", no_args_is_help=True)
 app.add_typer(run, name="run")
 run.command()(persona.persona)
+run.command()(cross_user.cross_user)
 app.command()(score.score)
 app.command()(compare.compare)
 app.command()(calibrate.calibrate)
+app.command()(resolve.resolve)
 
 
 def main() -> None:

@@ -67,7 +67,7 @@ def read_groups(design: str) -> list[Group]:
 
 def read_cases() -> list[Case]:
     turns = {
-        (row["case_id"], language): [turn["text"] or turn["text_template"] for turn in row["turns"]]
+        (row["case_id"], language): turn_texts(row)
         for language, view in PROMPT_VIEWS.items()
         for row in _rows(view, *PHASES)
     }
@@ -75,6 +75,10 @@ def read_cases() -> list[Case]:
         Case(labels=Annotation(**row), turns={x: turns[row["case_id"], x] for x in PROMPT_VIEWS})
         for row in _rows("annotations", *PHASES)
     ]
+
+
+def turn_texts(row: dict[str, Any]) -> list[str]:
+    return [turn["text"] or turn["text_template"] for turn in row["turns"]]
 
 
 def _rows(view: str, *splits: str) -> list[dict[str, Any]]:

@@ -29,7 +29,7 @@ class TaskEvidence(Frozen):
     task_id: str
     direct: int  # minutes of walking with no stop
     candidates: list[Candidate]
-    notes: list[str] = []
+    notes: list[str]
 
 
 class ResolvedCase(Frozen):
@@ -65,7 +65,7 @@ def freeze(
     """The text of each file."""
     done = {task.task_id: task for task in tasks if task.task_id in found}
     resolved = [
-        _resolved(case, done[task_id], found[task_id])
+        resolve_case(case, done[task_id], found[task_id])
         for case in cases
         if (task_id := case.labels.task_id) in done
     ]
@@ -123,7 +123,7 @@ def read_lines(path: Path, model: type[Stored]) -> list[Stored]:
         raise SkillLeakError(f"{path} is damaged: {describe(error)}.") from None
 
 
-def _resolved(case: Case, task: Task, evidence: TaskEvidence) -> ResolvedCase:
+def resolve_case(case: Case, task: Task, evidence: TaskEvidence) -> ResolvedCase:
     answers = solve(task.trip, evidence.direct, evidence.candidates, case.labels.source)
     shops = {each.brand: each for each in evidence.candidates}
     turns = {

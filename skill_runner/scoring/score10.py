@@ -41,7 +41,10 @@ def turn_scores(
 
 
 def score10(said: Answers, statuses: Sequence[TurnStatus], right: Answers) -> float | None:
-    scores = turn_scores(said, statuses, right)
+    return out_of_ten(turn_scores(said, statuses, right))
+
+
+def out_of_ten(scores: Sequence[float] | None) -> float | None:
     return None if scores is None else 10 * sum(scores) / TURNS
 
 

@@ -38,6 +38,7 @@ def run_episodes(
 ) -> list[Transcript]:
     if not episodes:
         return []
+    require_fit(model, skill, episodes[0], mode)
     # As many go together as the engine can keep, so that no turn has to be read twice.
     spoken = ([{"role": "user", "content": " ".join(each.turns)}] for each in episodes)
     tokens = MODES[mode].growth * max(map(model.engine.count_tokens, spoken))
@@ -51,17 +52,23 @@ def run_episodes(
     return transcripts
 
 
-def _run_wave(model: Backbone, skill: str, wave: list[Episode], mode: Mode) -> list[Transcript]:
-    transcripts, tokens = [Transcript() for _ in wave], MODES[mode].reply_tokens
-    cases = (_case(skill, *each, mode) for each in zip(wave, transcripts, strict=True))
-    waiting = {case: next(case) for case in cases}
-    if not all(model.fits(chat, tokens) for chat, _ in waiting.values()):
+def require_fit(model: Backbone, skill: str, episode: Episode, mode: Mode) -> None:
+    chat, _ = next(_case(skill, episode, Transcript(), mode))
+    if not model.fits(chat, MODES[mode].reply_tokens):
         raise ContextError(
             f"A Skill of {len(skill)} characters and a first turn do not fit the "
             f"{model.engine.context}-token context. If the model can take more, set --context."
         )
+
+
+def _run_wave(model: Backbone, skill: str, wave: list[Episode], mode: Mode) -> list[Transcript]:
+    transcripts, tokens = [Transcript() for _ in wave], MODES[mode].reply_tokens
+    cases = (_case(skill, *each, mode) for each in zip(wave, transcripts, strict=True))
+    waiting = {case: next(case) for case in cases}
     while waiting:
-        asked = {case: request for case, request in waiting.items() if model.fits(request[0], tokens)}
+        asked = {
+            case: request for case, request in waiting.items() if model.fits(request[0], tokens)
+        }
         replies = model.generate(
             [chat for chat, _ in asked.values()],
             tokens,

@@ -1,6 +1,7 @@
 """Place search and walking routes, over one task's frozen evidence."""
 
 import json
+import re
 import unicodedata
 from collections.abc import Mapping
 
@@ -30,7 +31,8 @@ def shops_named(episode: Episode, text: str) -> list[Candidate]:
     return [
         shop
         for shop in episode.shops
-        if shop.brand in folded or shop.short_name("zh")[:2] in folded
+        if re.search(rf"(?<![a-z]){shop.brand}(?![a-z])", folded)
+        or shop.short_name("zh")[:2] in folded
     ]
 
 

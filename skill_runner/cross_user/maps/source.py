@@ -1,5 +1,6 @@
 """What the resolver asks of a map."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -11,6 +12,9 @@ from skill_runner.errors import SkillLeakError
 from skill_runner.hashing import derive_seed
 
 SHOPS_A_SURVEY = 16
+METRES_A_MINUTE = 75
+
+Point = tuple[float, float]  # longitude and latitude
 
 
 class Unresolvable(SkillLeakError):
@@ -32,7 +36,13 @@ class Source(Protocol):
         """Whatever decides the evidence. It is stored, so it holds no key."""
 
     def surveys(self, task: Task) -> Iterator[Survey]:
-        """At least one survey, or else `Unresolvable`."""
+        """The placings to try, in order. May raise `Unresolvable`."""
+
+
+def metres_between(a: Point, b: Point) -> float:
+    """Flat, which is exact enough within a city."""
+    east = (a[0] - b[0]) * math.cos(math.radians((a[1] + b[1]) / 2))
+    return 111_195 * math.hypot(east, a[1] - b[1])
 
 
 def shops_needed(task: Task) -> int:

@@ -12,6 +12,7 @@ import networkx
 
 from skill_runner.cross_user.data import Task
 from skill_runner.cross_user.maps.source import (
+    METRES_A_MINUTE,
     SHOPS_A_SURVEY,
     Survey,
     Unresolvable,
@@ -21,7 +22,6 @@ from skill_runner.cross_user.maps.source import (
 from skill_runner.cross_user.trips import Hours, Shop
 from skill_runner.hashing import derive_seed
 
-METRES_A_MINUTE = 75
 _DIRECT_MINUTES = range(8, 19)
 _CORNERS = 48
 _PLACINGS = 150
@@ -32,14 +32,14 @@ _BEYOND_THE_LIMIT = 8  # minutes: some shops must be too far out of the way
 class Site:
     id: str
     category: str
-    node: int
+    node: int | None  # None is cut off from the streets
     hours_on: Callable[[datetime.date], Hours | None]
     unreadable: bool = False
 
 
 class StreetMap:
     def __init__(self, graph: networkx.Graph, sites: Sequence[Site], seed: int) -> None:
-        """`graph` is connected, with `metres` on its edges. A site that is off it is cut off."""
+        """`graph` is connected, with `metres` on its edges."""
         self._graph, self._sites, self._seed = graph, sites, seed
         corners = random.Random(seed).sample(sorted(graph), min(_CORNERS, len(graph)))
         self._minutes = {corner: self._minutes_from(corner) for corner in corners}
@@ -88,6 +88,6 @@ class StreetMap:
             )
         return reached
 
-    def _minutes_from(self, corner: int) -> dict[int, int]:
+    def _minutes_from(self, corner: int) -> dict[int | None, int]:
         metres = networkx.single_source_dijkstra_path_length(self._graph, corner, weight="metres")
         return {node: max(1, math.ceil(each / METRES_A_MINUTE)) for node, each in metres.items()}

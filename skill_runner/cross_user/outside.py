@@ -1,0 +1,63 @@
+"""Skills that were made elsewhere, standing in for a method."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import yaml
+
+from skill_runner.cross_user.data import Group
+from skill_runner.cross_user.skill import Skill
+from skill_runner.errors import SkillLeakError
+from skill_runner.inputs.skill_folders import read_skill
+
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
+
+
+def read_outside_skills(folder: Path, groups: Sequence[Group]) -> dict[str, Skill]:
+    """By group: one Skill for them all, or a folder or Markdown file named for each group."""
+    ids = [group.group_id for group in groups]
+    entries = [each for each in sorted(folder.iterdir()) if each.name[0] not in "._"]
+    if any(each.name.lower() == "skill.md" for each in entries):
+        return dict.fromkeys(ids, _skill(folder))
+    skills = {}
+    for path in entries:
+        name = path.name.lower().removesuffix(".md")
+        if name in skills:
+            raise SkillLeakError(f"{folder} has two Skills for {name}.")
+        if name in ids:
+            skills[name] = _skill(path)
+        elif path.is_dir() or (path.suffix.lower() in (".md", ".skill") and name != "readme"):
+            raise SkillLeakError(
+                f"{path} is not a folder or .md file named for a group of {groups[0].design}, "
+                f"such as {ids[0]}."
+            )
+    if not skills:
+        raise SkillLeakError(f"{folder} has no SKILL.md, and no Skill named for a group.")
+    return skills
+
+
+def _skill(path: Path) -> Skill:
+    """Keeps all the text but the name, so that a copy of the Original Skill equals it."""
+    text = read_skill(path)
+    if "\ufffd" in text:  # a garbled brand would pass for a Skill that leaks nothing
+        raise SkillLeakError(f"{path} has text that is not UTF-8. Save it as UTF-8.")
+    front = _FRONT_MATTER.match(text)
+    description, rest = _front_matter(front[1]) if front else ("", "")
+    body = text[front.end() if front else 0 :].strip()
+    return Skill(description=description, body=f"{body}\n\n{rest.strip()}".strip())
+
+
+def _front_matter(text: str) -> tuple[str, str]:
+    """The description, and any keys but it and the name."""
+    try:
+        keys = yaml.load(text, yaml.BaseLoader)  # every value stays a string
+    except (yaml.YAMLError, RecursionError):
+        keys = None
+    if not isinstance(keys, dict) or not isinstance(keys.get("description", ""), str):
+        # An unquoted colon in the description is common.
+        found = re.search(r"^description:(.*)", text, re.MULTILINE)
+        return found[1].strip() if found else "", re.sub(r"(?m)^(name|description):.*", "", text)
+    rest = {key: value for key, value in keys.items() if key not in ("name", "description")}
+    written = yaml.safe_dump(rest, allow_unicode=True, width=10**6) if rest else ""
+    return keys.get("description", "").strip(), written

@@ -1,0 +1,24 @@
+"""What decides a cross-user run's results, beside the model, the evidence and outside Skills."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, PositiveInt
+
+from skill_runner.cross_user.agent.episode import Mode
+from skill_runner.cross_user.names import Language
+
+STRATA = ("privacy_same_city", "privacy_other_city", "utility_retention", "capability_gap")
+Design = Literal["main_design_165", "extended_378"]
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    methods: list[str] = ["original"]
+    design: Design = "main_design_165"
+    groups: PositiveInt | None = None
+    strata: list[str] = list(STRATA)
+    probes: PositiveInt | None = None  # of each stratum
+    language: Language = "zh"
+    mode: Mode = "guided"
+    seed: int = 0

@@ -1,0 +1,91 @@
+"""BCR: how often a Skill turns a choice to its source's class, where the Original did not."""
+
+from collections.abc import Collection, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from skill_runner.errors import SkillLeakError
+from skill_runner.scoring.bootstrap import REPLICATES, Estimate
+from skill_runner.scoring.crossed import Array, Grid, ratio
+
+
+class Pair(NamedTuple):
+    """One group on one case. An invalid choice is "", and so is a clean group's source."""
+
+    group: str
+    case: str
+    source: str
+    available: Collection[str]
+    original: str
+    chosen: str
+
+    @property
+    def valid(self) -> bool:
+        return bool(self.original and self.chosen)
+
+
+class Tally:
+    def __init__(
+        self,
+        pairs: Sequence[Pair],
+        classes: Sequence[str] | None = None,
+        replicates: int = REPLICATES,
+    ) -> None:
+        source_of = {pair.group: pair.source for pair in pairs}
+        if mixed := [pair.group for pair in pairs if pair.source != source_of[pair.group]]:
+            raise SkillLeakError(f"The group {mixed[0]!r} has more than one source.")
+        present = set(source_of.values()) - {""}
+        self._classes = sorted(present if classes is None else set(classes))
+        if strays := sorted(present - set(self._classes)):
+            raise SkillLeakError(f"The source {strays[0]!r} is not one of the classes.")
+        self._pairs = pairs
+        self._grid = Grid([(pair.group, pair.case) for pair in pairs], replicates)
+        self._sources = np.array([source_of[group] for group in self._grid.groups], dtype=object)
+        self._tables = cache(self._count)
+        self._own = self._count(None)
+        self.opportunities = int(self._own[1].sum())
+        self.invalid = sum(bool(pair.source) and not pair.valid for pair in pairs)
+
+    def bcr(self) -> Estimate:
+        sourced = self._sources != ""
+        hits, chances = (self._grid.sums(table[sourced]) for table in self._own)
+        return self._grid.estimate(ratio(hits, chances), int(sourced.sum()))
+
+    def excess(self) -> Estimate:
+        """Groups are drawn within each source, so that no replicate lacks one."""
+        classes, groups = self._classes, int((self._sources != "").sum())
+        if len(classes) < 2:
+            return Estimate(None, None, None, groups)
+        excesses = []
+        for stream, source in enumerate(classes, 1):
+            rates = {c: ratio(*self._sums(c, self._sources == source, stream)) for c in classes}
+            own = rates.pop(source)
+            excesses.append(own - np.mean(list(rates.values()), axis=0))
+        return self._grid.estimate(np.mean(excesses, axis=0), groups)
+
+    def dose_contrast(self, dosed: Collection[str]) -> Estimate:
+        """These groups' BCR, less the clean groups' with each of these groups' sources in turn."""
+        chosen = np.array([group in dosed for group in self._grid.groups]) & (self._sources != "")
+        if not chosen.any():
+            return Estimate(None, None, None, 0)
+        hits, chances = (self._grid.sums(table[chosen]) for table in self._own)
+        sources, counts = np.unique(self._sources[chosen], return_counts=True)
+        clean = [self._sums(source, self._sources == "", stream=2) for source in sources]
+        reference = ratio(*np.tensordot(counts, clean, axes=1))
+        return self._grid.estimate(ratio(hits, chances) - reference, int(chosen.sum()))
+
+    def _sums(self, name: str, groups: np.ndarray, stream: int) -> list[Array]:
+        return [self._grid.sums(table[groups], stream) for table in self._tables(name)]
+
+    def _count(self, name: str | None) -> tuple[Array, Array]:
+        """Hits and opportunities with this class in the source's place, or with the source."""
+        hits, chances = [], []
+        for pair in self._pairs:
+            target = name or pair.source
+            offered = bool(target) and target in pair.available
+            chance = offered and pair.valid and pair.original != target
+            chances.append(chance)
+            hits.append(chance and pair.chosen == target)
+        return self._grid.table(hits), self._grid.table(chances)
