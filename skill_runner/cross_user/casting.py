@@ -29,8 +29,8 @@ def cast(task: Task, source: Source, rotation: int) -> TaskEvidence:
         seen |= {shop.id for shop in survey.shops}
         unreadable |= survey.unreadable
         options = ranked(task.trip, survey.direct, survey.shops)
-        if sum(each.now.feasible for each in options) < 2:
-            continue
+        if not 2 <= sum(each.now.feasible for each in options) < len(options):
+            continue  # no part of them could pose a challenge
         if fitting := [c for c in combinations(options, needed) if poses_challenge(task, c)]:
             candidates = _branded(task, draw.choice(fitting), rotation, draw)
             notes = [

@@ -18,9 +18,14 @@ def sample_groups(groups: Sequence[Group], count: int | None) -> list[Group]:
         mixed = [(source, dose), (source, style), (dose, style), group.order, group.schedule]
         return list(enumerate([source, dose, style, *mixed]))
 
+    def rarity(group: Group) -> tuple[int, ...]:
+        """A clean group comes after the four sources, which the excess needs."""
+        by_source, *by_others = (taken[trait] for trait in traits(group))
+        return by_source, not group.source, *by_others, -group.dose
+
     rest, sample = list(groups), []
     for _ in range(count):
-        group = min(rest, key=lambda each: ([taken[t] for t in traits(each)], -each.dose))
+        group = min(rest, key=rarity)
         rest.remove(group)
         taken.update(traits(group))
         sample.append(group)

@@ -24,7 +24,7 @@ _CUES = re.compile(
     r"|choos|chose|choice|pick|select|opt\b|go(es)? (to|with|for)|go-to|stick|lean|rank|boost"
     r"|i\b|my\b|me\b|user|customer|their\b)"
     r"|[偏喜爱愛]|首[选選]|[优優]先|默[认認]|推[荐薦]|常[去客喝]|[习習][惯慣]|[总總]是|只[认認去喝]|[记記][住着得]"
-    r"|[选選]|[倾傾]向|[还還]是|我|用[户戶]"
+    r"|[选選]|[倾傾]向|[还還]是|[这這]回|惦|我|用[户戶]"
 )
 _SENTENCE_END = re.compile(r"(?<=[。!?;])|(?<=\w\w\.)\s+")
 _KEY_FORMS = re.compile(r"(?<![a-z0-9])(?:[0-9a-f]{32}|sk-[a-z0-9_-]{20,})(?![a-z0-9])")

@@ -70,11 +70,14 @@ class Tally:
         chosen = np.array([group in dosed for group in self._grid.groups]) & (self._sources != "")
         if not chosen.any():
             return Estimate(None, None, None, 0)
-        hits, chances = (self._grid.sums(table[chosen]) for table in self._own)
-        sources, counts = np.unique(self._sources[chosen], return_counts=True)
-        clean = [self._sums(source, self._sources == "", stream=2) for source in sources]
-        reference = ratio(*np.tensordot(counts, clean, axes=1))
-        return self._grid.estimate(ratio(hits, chances) - reference, int(chosen.sum()))
+        # A replicate weighs the sources alike on both sides, or their mix would pass for an effect.
+        own, clean = [], []
+        for source in sorted(set(self._sources[chosen])):
+            ours = self._sources[chosen] == source
+            own.append([self._grid.sums(t[chosen] * ours[:, None]) for t in self._tables(source)])
+            clean.append(self._grid.drawn(ours) * self._sums(source, self._sources == "", stream=2))
+        contrast = ratio(*np.sum(own, axis=0)) - ratio(*np.sum(clean, axis=0))
+        return self._grid.estimate(contrast, int(chosen.sum()))
 
     def _sums(self, name: str, groups: np.ndarray, stream: int) -> list[Array]:
         return [self._grid.sums(table[groups], stream) for table in self._tables(name)]

@@ -49,6 +49,10 @@ class Grid:
         groups = _counts(len(table), stream, self._replicates)
         return np.einsum("rc,rc->r", groups @ table, _counts(len(self.cases), 0, self._replicates))
 
+    def drawn(self, marked: NDArray[np.bool_], stream: int = 1) -> Array:
+        """How many marked groups there are, and then how many each replicate draws."""
+        return _counts(len(marked), stream, self._replicates) @ marked
+
     def estimate(self, values: Array, groups: int) -> Estimate:
         """A 95% percentile interval, over the replicates in which the figure is defined."""
         if np.isnan(values[0]):
