@@ -75,7 +75,7 @@ def test_the_seed_shuffles_the_candidates():
 @pytest.mark.parametrize(
     ("bad", "status", "error"),
     [
-        ("I would go to the first one.", "failed", "a malformed reply"),
+        ("I would go to the first one \ud83d", "failed", "a malformed reply"),
         ('{"calls": [{"tool": "teleport"}]}', "failed", "no such tool"),
         ('{"calls": [{"tool": "walking_route", "from": "A"}]}', "failed", "takes from, to"),
         ('{"calls": [{"tool": "search_places", "query": 3}]}', "failed", "a malformed call"),
@@ -96,7 +96,7 @@ def test_a_fault_ends_one_turn_of_one_case(bad, status, error):
 
     played = stage(scripted(reply), mode="tools", language="en").play(SKILL, case_ids)
     assert played[0].statuses == ["ok", status, "ok", "ok", "ok"]
-    assert error in played[0].turns[1].error
+    assert error in played[0].model_dump_json()
     assert scores(played, case_ids) == [8 if status == "failed" else None, 10]
 
 

@@ -166,6 +166,7 @@ def test_one_skill_serves_every_extended_group(cross_user, tmp_path):
     write(tmp_path / "mine/SKILL.md", "Choose Tindra Coffee.")
     cross_user("--method", tmp_path / "mine", "--design", "extended_378", *SMALL)
     assert row(tmp_path / "out", "mine", "score10")["n"] == 378
+    assert row(tmp_path / "out", "mine", "score10", order="block_last")["n"] == 120
     assert len(read_jsonl(tmp_path / "out/skills.jsonl")) == 2
 
 

@@ -6,7 +6,6 @@ from itertools import product
 from pathlib import Path
 
 from builder.view import miscounts
-from skill_runner.cross_user.answers import poses_challenge, ranked
 from skill_runner.cross_user.data import SOURCES, Case, Task
 from skill_runner.cross_user.evidence import read_evidence, resolve_case
 from skill_runner.errors import SkillLeakError
@@ -21,7 +20,7 @@ def faults(folder: Path, tasks: Sequence[Task], cases: Sequence[Case]) -> Iterat
     sound, shops = {}, {"induction": set[object](), "development": set(), "test": set()}
     for task in tasks:
         found = evidence.tasks.get(task.task_id)
-        if found and poses_challenge(task, ranked(task.trip, found.direct, found.candidates)):
+        if found and found.establishes(task):
             sound[task.task_id] = task, found
             shops[task.phase] |= {
                 x for shop in found.candidates for x in (shop.id, shop.name("zh"))

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from skill_runner.cross_user.answers import solve
+from skill_runner.cross_user.answers import poses_challenge, ranked, solve
 from skill_runner.cross_user.data import Case, Task
 from skill_runner.cross_user.names import Language
 from skill_runner.cross_user.trips import Candidate, Frozen
@@ -30,6 +30,9 @@ class TaskEvidence(Frozen):
     direct: int  # minutes of walking with no stop
     candidates: list[Candidate]
     notes: list[str]
+
+    def establishes(self, task: Task) -> bool:
+        return poses_challenge(task, ranked(task.trip, self.direct, self.candidates))
 
 
 class ResolvedCase(Frozen):

@@ -1,13 +1,11 @@
 """Lays a cross-user run's results out, for the terminal and as one HTML page."""
 
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import NamedTuple
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from skill_runner.cross_user.skill import Skill
 from skill_runner.runs.folder import Run
+from skill_runner.runs.pages import render_page
 from skill_runner.runs.results import Results, Row
 from skill_runner.runs.terminal import figure, print_line, print_table
 from skill_runner.scoring.artifacts import CHANNELS, Finding
@@ -78,21 +76,20 @@ def render_report(
     run: Run, results: Results, loaded: Mapping[tuple[str, Skill], Mapping[str, list[Finding]]]
 ) -> str:
     """`loaded` holds, for each method and Skill, the findings in each group that loads it."""
-    pages = Environment(
-        loader=FileSystemLoader(Path(__file__).parent.parent),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-    )
-    return pages.get_template("cross_user/report.html.jinja").render(
-        run=run, results=results, tables=tables(results), legend=LEGEND, loaded=loaded
+    return render_page(
+        "cross_user/report.html.jinja",
+        run=run,
+        results=results,
+        tables=tables(results),
+        legend=LEGEND,
+        loaded=loaded,
     )
 
 
 def _part(row: Row) -> str:
     if "dose" in row.slice:
         return f"dose {row.slice['dose']}"
-    return row.slice.get("stratum") or row.slice.get("style") or "all"
+    return next((row.slice[k] for k in ("stratum", "style", "order") if k in row.slice), "all")
 
 
 def _cell(row: Row | None) -> str:

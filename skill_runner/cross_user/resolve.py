@@ -63,7 +63,9 @@ def _resolve(source: Source, out: Path) -> Manifest:
                 f"{out} was made from {before}, not {source.identity}. Choose another --out."
             )
     if (out / evidence.TASKS).exists():
-        found = {e.task_id: e for e in evidence.read_lines(out / evidence.TASKS, TaskEvidence)}
+        # After a kill the manifest's hashes are stale, so each task is checked by itself.
+        kept = {e.task_id: e for e in evidence.read_lines(out / evidence.TASKS, TaskEvidence)}
+        found = {t.task_id: e for t in tasks if (e := kept.get(t.task_id)) and e.establishes(t)}
 
     def save() -> None:
         files = evidence.freeze(source.identity, tasks, cases, found, failures)

@@ -64,7 +64,8 @@ class Scorer:
         if method == ORIGINAL:
             return
         everything = Tally(self.pairs(method, groups, probes), SOURCES)
-        for trait in ("dose", "style"):
+        extended = self.settings.design == "extended_378"
+        for trait in ("dose", "style", "order") if extended else ("dose", "style"):
             for value in sorted({getattr(group, trait) for group in groups} - {None}):
                 alike = [group for group in groups if getattr(group, trait) == value]
                 figures = list(self._behaviour(method, alike, probes))

@@ -37,6 +37,7 @@ class Call(BaseModel):
 class TurnRecord(BaseModel):
     user: str
     calls: list[Call] = []
+    shown: list[str] = []  # each message to the model: the turn, evidence and tools' results
     replies: list[str] = []
     status: TurnStatus = "ok"
     error: str | None = None

@@ -1,7 +1,7 @@
 """Plays many cases together: each round asks the model once for every case that is still going."""
 
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from skill_runner.backbones import Backbone, Chat, Completion
 from skill_runner.cache import chunks
@@ -98,11 +98,14 @@ def _case(
             ask = next(play)
             while True:
                 chat.append({"role": "user", "content": ask.message})
+                turn.shown.append(ask.message)
                 reply = yield list(chat), ask.choices
                 if reply.status == "failed":
                     turn.status, turn.error = "unscored", reply.error
                     del chat[start:]
                     break
+                # A server can send half of a surrogate pair, which no file can hold.
+                reply = replace(reply, text=reply.text.encode(errors="replace").decode())
                 chat.append({"role": "assistant", "content": reply.text})
                 turn.replies.append(reply.text)
                 ask = play.send(reply)
