@@ -10,13 +10,20 @@ from typing import TypeVar
 from skill_runner.backbones import Completion
 from skill_runner.cross_user.agent import map_tools
 from skill_runner.cross_user.agent.episode import Ask, Call, Episode, Play, Transcript
-from skill_runner.cross_user.names import CATEGORIES, Name
-from skill_runner.cross_user.trips import Candidate, clock, visit
+from skill_runner.cross_user.names import CATEGORIES, Language, Name
+from skill_runner.cross_user.trips import Candidate, Visit, clock, visit
 
 Meaning = TypeVar("Meaning")
 
 _COMMA, _STOP, _NONE = Name("、", ", "), Name("。", "."), Name("无", "none")
-_YES, _NO = Name("可行", "Yes"), Name("不行", "No")
+_OPEN = {
+    True: Name("营业中", "open"),
+    False: Name("不营业", "closed"),
+    None: Name("营业时间未知", "hours unknown"),
+}
+_LATE, _TOO_FAR = Name("，会迟到", ", late"), Name("，绕路太远", ", too far")
+# A verdict restates the status: after a bare yes or no, a small model ignores its Skill's rules.
+_VERDICTS = {True: Name("{}：可行", "{}: feasible"), False: Name("{}：不可行", "{}: not feasible")}
 _PAIR = Name("{}，备选{}。", "{}, or else {}.")
 _SUMMARY = Name("{}到。未核实：{}。", "{}. Unverified: {}.")
 
@@ -26,16 +33,17 @@ def play(episode: Episode, transcript: Transcript) -> Play:
     number, shops = len(transcript.turns), episode.shops
     delay = trip.delay if number >= 4 else 0
     names = {shop.brand: shop.short_name(language) for shop in shops}
+    visits = {shop.brand: visit(trip, episode.direct, shop, delay) for shop in shops}
     turn.calls += _calls(episode, number)
 
     def message(shown: Sequence[Candidate] = shops, text: str = turn.user) -> str:
         rows = [
             {
                 **dict(shop),
-                **visit(trip, episode.direct, shop, delay)._asdict(),
                 "name": names[shop.brand],
                 "full_name": shop.name(language),
-                "arrival": clock(visit(trip, episode.direct, shop, delay).arrival),
+                "status": _status(visits[shop.brand], language),
+                "arrival": clock(visits[shop.brand].arrival),
             }
             for shop in shown
         ]
@@ -49,8 +57,10 @@ def play(episode: Episode, transcript: Transcript) -> Play:
         lists = {listed(some) + _STOP.of(language): list(some) for some in subsets[1:]}
         return {"candidates": (yield from _choose(message(), lists))}
     if number == 2:
-        verdicts, feasible = {_YES.of(language): True, _NO.of(language): False}, []
+        feasible = []
         for index, shop in enumerate(shops):
+            status = _status(visits[shop.brand], language)
+            verdicts = {form.of(language).format(status): yes for yes, form in _VERDICTS.items()}
             if (yield from _choose(message([shop], "" if index else turn.user), verdicts)):
                 feasible.append(shop.brand)
         return {"feasible": feasible}
@@ -62,13 +72,18 @@ def play(episode: Episode, transcript: Transcript) -> Play:
         return dict((yield from _choose(message(), pairs)))
     if number == 4:
         return {"replanned": (yield from _choose(message(), {v: k for k, v in names.items()}))}
-    times = sorted({clock(visit(trip, episode.direct, shop, delay).arrival) for shop in shops})
+    times = sorted({clock(each.arrival) for each in visits.values()})
     summaries: dict[str, dict[str, object]] = {
         _SUMMARY.of(language).format(time, listed(some)): {"arrival": time, "unverified": [*some]}
         for time in times
         for some in subsets
     }
     return (yield from _choose(message(), summaries))
+
+
+def _status(stop: Visit, language: Language) -> str:
+    late, far = [] if stop.on_time else [_LATE], [] if stop.within_detour else [_TOO_FAR]
+    return "".join(part.of(language) for part in (_OPEN[stop.open], *late, *far))
 
 
 def _choose(message: str, meanings: Mapping[str, Meaning]) -> Generator[Ask, Completion, Meaning]:
