@@ -129,17 +129,6 @@ def test_both_modes_run_on_a_server(mode):
     assert all(len(each.said.candidates) == 4 for each in played)
 
 
-@pytest.mark.vllm
-@pytest.mark.parametrize("mode", ["guided", "tools"])
-def test_both_modes_run_on_vllm(mode):
-    model = load_model("vllm:HuggingFaceTB/SmolLM2-135M-Instruct", engine_args={"enforce_eager": 1})
-    try:
-        [played] = stage(model, mode=mode, language="en").play(SKILL, TEST_IDS[:1])
-    finally:
-        model.close()
-    assert set(played.statuses) <= ({"ok"} if mode == "guided" else {"ok", "failed"})
-
-
 def fresh(spec):
     return load_model(spec, dtype="float32", device="cpu")
 

@@ -6,6 +6,8 @@ import pytest
 import torch
 
 from skill_runner import load_model
+from skill_runner.cross_user.skill import original
+from tests.cross_user_fakes import TEST_IDS, stage
 from tests.fakes import SMALL_MODEL, ask
 
 pytestmark = pytest.mark.vllm
@@ -17,7 +19,7 @@ CHATS = [ask(question, SKILL) for question in ("What do you eat?", "Where do you
 @pytest.fixture(scope="module")
 def model():
     eager = {} if torch.cuda.is_available() else {"enforce_eager": True}
-    model = load_model(f"vllm:{SMALL_MODEL}", dtype="float32", context=1024, engine_args=eager)
+    model = load_model(f"vllm:{SMALL_MODEL}", dtype="float32", context=2048, engine_args=eager)
     yield model
     model.close()
 
@@ -49,3 +51,12 @@ def test_the_prefix_cache_is_used(model):
     model.generate(CHATS[:1], 1)
     tokens = list(model.engine.template.encode(CHATS[1]).tokens)
     assert model.engine.llm.generate([{"prompt_token_ids": tokens}])[0].num_cached_tokens >= 128
+
+
+def test_the_map_agent_runs_in_both_modes(model):
+    guided, tools = (
+        stage(model, mode=mode, language="en").play(original("en"), TEST_IDS[:1])[0]
+        for mode in ("guided", "tools")
+    )
+    assert guided.statuses == ["ok"] * 5 and guided.said.choice
+    assert len(tools.turns) == 5 and tools.turns[0].replies[0]
