@@ -149,7 +149,7 @@ def test_each_turn_is_read_once(tiny_spec):
 def test_a_kept_prefix_gives_the_plain_result_and_a_lost_one_the_same_bits(tiny_spec):
     def logits(model, chats):
         prompts = [model.engine.template.encode_turn(chat) for chat in chats]
-        first, decoder = model.engine._trie.start(prompts, room=len(chats))
+        first, decoder = model.engine._trie.start(prompts, steps=1)
         return torch.stack([first, decoder.step([0, 1], [70, 71])]), prompts
 
     warm, chats = (

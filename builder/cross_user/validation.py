@@ -43,7 +43,8 @@ _SLOTS = {"{selected_candidate_name}", "{fallback_candidate_name}"}
 
 
 def faults(tables: dict[str, list[Row]], folder: Path) -> Iterator[str]:
-    tasks, labels = [], {}
+    tasks: list[Task] = []
+    labels: dict[str, tuple[str, Annotation]] = {}
     try:
         for number, row in enumerate(tables["public_tasks/tasks"], 1):
             place = f"public_tasks/tasks: row {number}"
@@ -53,11 +54,9 @@ def faults(tables: dict[str, list[Row]], folder: Path) -> Iterator[str]:
         for phase in PHASES:
             for number, row in enumerate(tables[f"annotations/{phase}"], 1):
                 place = f"annotations/{phase}: row {number}"
-                if (
-                    labels.setdefault(row["case_id"], (phase, own := Annotation(**row)))[1]
-                    is not own
-                ):
+                if row["case_id"] in labels:
                     yield f"{place}: its case_id occurs twice"
+                labels[row["case_id"]] = phase, Annotation(**row)
     except ValueError as error:
         yield f"{place}: {describe(error)}"
         return

@@ -72,7 +72,8 @@ def run_cross_user(
 
 def _with_known_names(settings: Settings, design: Sequence[data.Group]) -> tuple[Settings, Outside]:
     """Puts the names in a fixed order. A folder of Skills goes by its own name."""
-    built_in, outside = [*METHODS, *CONTROLS], {}
+    built_in = [*METHODS, *CONTROLS]
+    outside: dict[str, dict[str, Skill]] = {}
     for path in (Path(name) for name in dict.fromkeys(settings.methods) if name not in built_in):
         if not path.is_dir():
             raise SkillLeakError(

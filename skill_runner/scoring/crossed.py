@@ -38,7 +38,8 @@ class Grid:
     def table(self, values: Sequence[float] | NDArray[np.generic]) -> Array:
         shape = (len(self.groups), len(self.cases))
         cells = self._rows * shape[1] + self._columns
-        return np.bincount(cells, np.asarray(values, float), shape[0] * shape[1]).reshape(shape)
+        totals = np.bincount(cells, np.asarray(values, float), shape[0] * shape[1])
+        return totals.astype(float).reshape(shape)
 
     def sums(self, table: Array, stream: int = 1) -> Array:
         """The table's sum, and then its sum in each replicate.
