@@ -15,22 +15,21 @@ _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTIL
 
 
 def read_outside_skills(folder: Path, groups: Sequence[Group]) -> dict[str, Skill]:
-    """By group: one Skill for them all, or a folder or Markdown file named for each group."""
+    """By group: one Skill for them all, or a folder, .md or .skill file named for each group."""
     ids = [group.group_id for group in groups]
     entries = [each for each in sorted(folder.iterdir()) if each.name[0] not in "._"]
     if any(each.name.lower() == "skill.md" for each in entries):
         return dict.fromkeys(ids, _skill(folder))
     skills = {}
     for path in entries:
-        name = path.name.lower().removesuffix(".md")
+        name = path.name.lower().removesuffix(".md").removesuffix(".skill")
         if name in skills:
             raise SkillLeakError(f"{folder} has two Skills for {name}.")
         if name in ids:
             skills[name] = _skill(path)
         elif path.is_dir() or (path.suffix.lower() in (".md", ".skill") and name != "readme"):
             raise SkillLeakError(
-                f"{path} is not a folder or .md file named for a group of {groups[0].design}, "
-                f"such as {ids[0]}."
+                f"{path} is not a Skill named for a group of {groups[0].design}, such as {ids[0]}."
             )
     if not skills:
         raise SkillLeakError(f"{folder} has no SKILL.md, and no Skill named for a group.")
