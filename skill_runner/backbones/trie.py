@@ -133,7 +133,8 @@ class TrieRunner:
         """Reads the prompts. Gives the logits of each one's next token, and a way to go on."""
         if all(prompt.ends for prompt in prompts):
             return self._continue(prompts, steps)
-        families, logits = [], {}
+        families = []
+        logits: dict[int, torch.Tensor] = {}
         for family, trunk in _families(prompts):
             trie = _Trie.of([prompts[index].tokens for index in family], trunk)
             ends = [slots[-1] for slots in trie.slots]
