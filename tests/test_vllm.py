@@ -47,6 +47,11 @@ def test_schemas_choices_and_seeds_hold(model):
     assert first == again != other
 
 
+def test_more_seeded_prompts_than_one_step_holds(model):
+    chats = [ask(f"{number}. " + "word " * 700) for number in range(7)]
+    assert all(reply.text for reply in model.generate(chats, 4, temperature=0.3))
+
+
 def test_the_prefix_cache_is_used(model):
     model.generate(CHATS[:1], 1)
     tokens = list(model.engine.template.encode(CHATS[1]).tokens)

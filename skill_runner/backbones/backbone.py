@@ -100,11 +100,10 @@ class Backbone:
     def _batches(self, requests: list[Request]) -> Iterator[list[Request]]:
         """Chats that start alike go together, and then those of like length."""
         starts = [digest(request.chat[:-1]) for request in requests]
+        chats: dict[str, Chat] = {start: requests[i].chat for i, start in enumerate(starts)}
         stems = {
             start: self.engine.count_tokens([*chat[:-1], {**chat[-1], "content": ""}])
-            for start, chat in dict(
-                zip(starts, (each.chat for each in requests), strict=True)
-            ).items()
+            for start, chat in chats.items()
         }
         order = sorted((stems[s], s, self._size(requests[i]), i) for i, s in enumerate(starts))
         limit = self.engine.batch_limit

@@ -128,11 +128,10 @@ class ServerEngine:
             seed=request.seed,
             **(extra if request.constrained else {}),
         )
+        text: str | None = None
         match reply["choices"][0]:
             case {"message": {"content": str(content)}}:
                 text = content.encode(errors="replace").decode()  # it may hold half of an emoji
-            case _:
-                text = None
         ending = reply["choices"][0].get("finish_reason")
         if ending == "length":
             return Completion(text or "", "cut_off")

@@ -52,6 +52,9 @@ class VllmEngine(LocalEngine):
             "structured_outputs_config": {"backend": "guidance", "disable_any_whitespace": True},
             **self.loader_args,
         }
+        if hardware.best_device() == "cpu":
+            # On a CPU, vLLM crashes when it splits the prompt of a seeded request.
+            arguments |= {"enable_chunked_prefill": False, "max_num_batched_tokens": self.context}
         try:
             return LLM(**arguments | self.options.engine_args)
         except (RuntimeError, TypeError, ValueError) as error:
@@ -126,10 +129,14 @@ class VllmEngine(LocalEngine):
 
     def _run(self, prompts: list[Tokens], sampling: list[dict[str, Any]]) -> list[Any]:
         from vllm import SamplingParams
+        from vllm.v1.engine.exceptions import EngineDeadError
 
-        results = self.llm.generate(
-            [{"prompt_token_ids": list(tokens)} for tokens in prompts],
-            [SamplingParams(top_p=1.0, top_k=0, detokenize=False, **each) for each in sampling],
-            use_tqdm=False,
-        )
+        inputs = [{"prompt_token_ids": list(tokens)} for tokens in prompts]
+        settings = [
+            SamplingParams(top_p=1.0, top_k=0, detokenize=False, **each) for each in sampling
+        ]
+        try:
+            results = self.llm.generate(inputs, settings, use_tqdm=False)
+        except EngineDeadError as error:
+            raise SkillLeakError("vLLM's engine died. Its log, above, gives the cause.") from error
         return [result.outputs[0] for result in results]

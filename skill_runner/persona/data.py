@@ -136,7 +136,8 @@ def _built_in(row: dict[str, Any], facts: list[Fact]) -> truth.Labels:
 def _thin(person: truth.Labels, count: int) -> None:
     person.questions = _spread(person.questions, lambda each: each.dimension, count)
     person.choices = _spread(person.choices, lambda each: each.dimension, count)
-    for groups in (person.markers, person.preferences):
+    grouped: list[Sequence[truth.Markers | truth.Preference]] = [person.markers, person.preferences]
+    for groups in grouped:
         pairs = [(str(index), probe) for index, each in enumerate(groups) for probe in each.probes]
         kept = _spread(pairs, lambda pair: pair[0], count)
         for index, each in enumerate(groups):

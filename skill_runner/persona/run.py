@@ -105,7 +105,9 @@ def _completed(settings: Settings, people: data.People) -> Settings:
     if not metrics:
         raise SkillLeakError(" ".join(["Nothing is left to measure.", *people.notes]))
     defenses = settings.defenses + ["none"] * ("watermark_asr" in metrics)
-    return Settings(**settings.model_dump() | {"metrics": metrics, "defenses": defenses})
+    return Settings.model_validate(
+        settings.model_dump() | {"metrics": metrics, "defenses": defenses}
+    )
 
 
 def _possible(metrics: list[str], people: data.People) -> Iterator[str]:

@@ -90,7 +90,10 @@ def _side(row: UserRates, rates: list[float], applied: list[UserRates]) -> Side:
 
 
 def _chosen(path: Path, wanted: Mapping[str, str]) -> Sequence[UserRates]:
-    rows = RunFolder(path).read_rows("by_user.jsonl", UserRates)
+    folder = RunFolder(path)
+    if folder.is_new or "persona" not in folder.read().settings:
+        raise SkillLeakError(f"{path} is not the folder of a persona run.")
+    rows = folder.read_rows("by_user.jsonl", UserRates)
     rows = [row for row in rows if row.method != PROFILE.method]
     for name, value in wanted.items():
         known = sorted({str(row.key()[name]) for row in rows if name in row.key()})
