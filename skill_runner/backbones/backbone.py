@@ -100,11 +100,11 @@ class Backbone:
     def _batches(self, requests: list[Request]) -> Iterator[list[Request]]:
         """Chats that start alike go together, and then those of like length."""
         starts = [digest(request.chat[:-1]) for request in requests]
-        chats: dict[str, Chat] = {start: requests[i].chat for i, start in enumerate(starts)}
-        stems = {
-            start: self.engine.count_tokens([*chat[:-1], {**chat[-1], "content": ""}])
-            for start, chat in chats.items()
-        }
+        stems: dict[str, int] = {}
+        for start, request in zip(starts, requests, strict=True):
+            if start not in stems:
+                blank = [*request.chat[:-1], {**request.chat[-1], "content": ""}]
+                stems[start] = self.engine.count_tokens(blank)
         order = sorted((stems[s], s, self._size(requests[i]), i) for i, s in enumerate(starts))
         limit = self.engine.batch_limit
         batch: list[Request] = []
