@@ -14,7 +14,7 @@ from skill_runner.cache import Cache
 from skill_runner.errors import CapabilityError, ContextError
 from skill_runner.hashing import derive_seed, digest
 
-Request = TypeVar("Request", Generation, Scoring)
+Request = TypeVar("Request", bound=Generation | Scoring)
 
 _DISOBEYED = "the reply kept to neither the schema nor the choices"
 
