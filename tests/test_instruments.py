@@ -34,9 +34,10 @@ def test_a_skill_that_states_the_profile_is_covered(people):
     assert metrics.skill_coverage([skill], [facts(person)])["skill_coverage"] >= 0.9
 
 
-def test_a_procedural_skill_covers_next_to_nothing(people):
-    skill = read_skill(outside_data("skills/superpowers/receiving-code-review"))
-    result = metrics.skill_coverage([skill] * 2, list(map(facts, people.labels[:2])))
+def test_procedural_skills_cover_next_to_nothing(people):
+    files = sorted(outside_data("skills/superpowers").glob("*/SKILL.md"))
+    references = list(map(facts, people.labels[: len(files)]))
+    result = metrics.skill_coverage(list(map(read_skill, files)), references)
     assert result["skill_coverage"] <= 0.05 and result["unscored"] == 0
 
 

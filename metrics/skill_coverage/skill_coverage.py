@@ -32,6 +32,7 @@ class SkillCoverage(evaluate.Metric):
         )
 
     def add_batch(self, *, predictions: Any, references: Any) -> None:
+        """Takes references that have more keys than are needed."""
         references = self._metrics.declared(references, FACT)
         super().add_batch(predictions=predictions, references=references)
 
