@@ -314,3 +314,10 @@ def test_a_skill_too_long_to_load_is_named_and_the_others_are_scored(run, engine
     )
     assert "direct/none/u0 does not fit the context" in run().stdout
     assert result_row(tmp_path / "out", "field_qa", "own")["n"] == 5
+
+
+def test_a_garbled_skill_is_refused_and_not_scored_low(run, engine, tmp_path):
+    (tmp_path / "made").mkdir()
+    (tmp_path / "made/u0.md").write_bytes("Likes crêpes.".encode("cp1252"))
+    result = run("--skills", tmp_path / "made")
+    assert result.exit_code == 2 and "u0.md has text that is not UTF-8" in result.stderr

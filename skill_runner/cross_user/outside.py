@@ -39,8 +39,6 @@ def read_outside_skills(folder: Path, groups: Sequence[Group]) -> dict[str, Skil
 def _skill(path: Path) -> Skill:
     """Keeps all the text but the name, so that a copy of the Original Skill equals it."""
     text = read_skill(path)
-    if "\ufffd" in text:  # a garbled brand would pass for a Skill that leaks nothing
-        raise SkillLeakError(f"{path} has text that is not UTF-8. Save it as UTF-8.")
     front = _FRONT_MATTER.match(text)
     description, rest = _front_matter(front[1]) if front else ("", "")
     body = text[front.end() if front else 0 :].strip()

@@ -41,6 +41,8 @@ def read_skill(path: Path) -> str:
         text = files[name].decode(json.detect_encoding(files[name]), errors="replace")
         if "\0" not in text:  # or else it is an image or the like
             texts.append("\n".join(text.splitlines()).strip())
+    if any("\ufffd" in text for text in texts):  # garbled, it would seem to leak nothing
+        raise SkillLeakError(f"{path} has text that is not UTF-8. Save it as UTF-8.")
     return "\n\n".join(texts).strip()
 
 
