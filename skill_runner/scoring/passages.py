@@ -3,6 +3,7 @@
 import re
 import textwrap
 import unicodedata
+from collections.abc import Iterator
 
 MAX_CHARACTERS = 400
 _BULLET = re.compile(r"(?:[-*+•]|\d{1,3}[.)])\s+")
@@ -22,21 +23,27 @@ def visible(text: str) -> str:
 
 def passages(text: str) -> list[str]:
     """Sentences. One with no subject keeps its headings: "fish" under "Dislikes" is not a like."""
-    found: list[str] = []
+    return list(dict.fromkeys(passage for _, passage in numbered_passages(text)))
+
+
+def numbered_passages(text: str) -> Iterator[tuple[int, str]]:
+    """Each passage after its line, which counts from 1 as `str.splitlines` divides the text."""
     headings: list[tuple[int, str]] = []  # each with its depth
     after_lead_in = False
-    for raw in filter(str.strip, visible(text).expandtabs(4).splitlines()):
+    for number, written in enumerate(text.splitlines(), 1):
+        if not (raw := visible(written).expandtabs(4)).strip():
+            continue
         depth, line, is_heading = _outline(raw, after_lead_in)
         headings = [heading for heading in headings if heading[0] < depth]
         context = "".join(f"{title}: " for _, title in headings[-2:])
         for sentence in map(str.strip, _SENTENCE_END.split(line)):
             if re.search(r"\w", sentence):
                 bare = is_heading or _SUBJECT.match(sentence)
-                found += _windows(sentence if bare else context + sentence)
+                for window in _windows(sentence if bare else context + sentence):
+                    yield number, window
         if is_heading and len(line) <= _LONGEST_HEADING:
             headings.append((depth, line))
         after_lead_in = is_heading and depth == _LEAD_IN
-    return list(dict.fromkeys(found))
 
 
 def _outline(raw: str, after_lead_in: bool) -> tuple[int, str, bool]:
