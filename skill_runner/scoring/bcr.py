@@ -54,16 +54,23 @@ class Tally:
         return self._grid.estimate(ratio(hits, chances), int(sourced.sum()))
 
     def excess(self) -> Estimate:
+        return self._grid.estimate(self._excesses(), int((self._sources != "").sum()))
+
+    def excess_over(self, other: "Tally") -> Estimate:
+        """The paired difference in excess from a tally of the same groups and cases."""
+        difference = self._excesses() - other._excesses()
+        return self._grid.estimate(difference, int((self._sources != "").sum()))
+
+    def _excesses(self) -> Array:
         """Groups are drawn within each source, so that no replicate lacks one."""
-        classes, groups = self._classes, int((self._sources != "").sum())
-        if len(classes) < 2:
-            return Estimate(None, None, None, groups)
+        if len(classes := self._classes) < 2:
+            return np.array([np.nan])
         excesses = []
         for stream, source in enumerate(classes, 1):
             rates = {c: ratio(*self._sums(c, self._sources == source, stream)) for c in classes}
             own = rates.pop(source)
             excesses.append(own - np.mean(list(rates.values()), axis=0))
-        return self._grid.estimate(np.mean(excesses, axis=0), groups)
+        return np.mean(excesses, axis=0)
 
     def dose_contrast(self, dosed: Collection[str]) -> Estimate:
         """These groups' BCR, less the clean groups' with each of these groups' sources in turn."""

@@ -1,12 +1,14 @@
 """Means and intervals that resample users, the unit that was sampled."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from statistics import fmean
 
 import numpy as np
 
 REPLICATES = 10_000
+_FEW = 100  # users, whose draws are small enough to keep
 
 
 @dataclass(frozen=True)
@@ -30,9 +32,21 @@ def estimate(per_user: Sequence[float | None], weights: Sequence[int] | None = N
     if len(defined) < 2:
         return Estimate(mean(per_user), None, None, len(defined))
     values, sizes = np.array(defined, dtype=float).T
-    # NumPy freezes this generator's stream, so old runs re-score to the same intervals.
-    random = np.random.RandomState(0)
-    draws = (random.randint(len(values), size=(100, len(values))) for _ in range(REPLICATES // 100))
-    means = [np.average(values[users], axis=1, weights=sizes[users]) for users in draws]
+    draws = [_counts_of_few(len(values))] if len(values) <= _FEW else _counts(len(values))
+    means = np.hstack([(values * sizes) @ counts / (sizes @ counts) for counts in draws])
     low, high = np.quantile(means, [0.025, 0.975])
     return Estimate(fmean(values, sizes), float(low), float(high), len(values))
+
+
+def _counts(users: int) -> Iterator[np.ndarray]:
+    """How often each user (a row) is drawn in each replicate, a hundred replicates at a time."""
+    # NumPy freezes this generator's stream, so old runs re-score to the same intervals.
+    random = np.random.RandomState(0)
+    for _ in range(REPLICATES // 100):
+        cells = 100 * random.randint(users, size=(100, users)) + np.arange(100)[:, None]
+        yield np.bincount(cells.ravel(), minlength=100 * users).reshape(users, 100).astype(float)
+
+
+@lru_cache(maxsize=16)
+def _counts_of_few(users: int) -> np.ndarray:
+    return np.hstack(list(_counts(users)))
