@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from skill_runner.cache import Cache
+from skill_runner.persona.findings import Matching
 from skill_runner.persona.records import PROFILE
 from skill_runner.persona.trials import Tally, Trials
 from skill_runner.scoring import choice, vocab, watermark
@@ -53,7 +53,7 @@ def field_qa_choice(trials: Trials) -> Iterator[Tally]:
     yield tally
 
 
-def vocab_gain(trials: Trials, cache: Cache, sweep: bool) -> Iterator[Tally]:
+def vocab_gain(trials: Trials, match: Matching, sweep: bool) -> Iterator[Tally]:
     """No Skill gains 0 and the profile gains 1 by definition, so neither has a series."""
     cells, owners = [], []
     for trial in (trial for trial in trials if trial.skill and trial.arm != PROFILE):
@@ -63,7 +63,7 @@ def vocab_gain(trials: Trials, cache: Cache, sweep: bool) -> Iterator[Tally]:
             texts = ([record.reply for record in side] for side in sides)
             cells.append(vocab.Cell(trial.person.user, markers.category, markers.phrases, *texts))
             owners.append((trial, any(record.status == "cut_off" for record in sides[0])))
-    nearest = vocab.nearest_ngrams(cells, vocab.embedder_for(cells), cache)
+    nearest = match(cells)
     moves = [{name: value} for name, values in SWEEP.items() for value in values]
     for moved in [{}, *moves] if sweep else [{}]:
         tally = Tally("vocab_gain", moved)
@@ -132,8 +132,8 @@ def watermark_asr(trials: Trials, judge: Judge) -> Iterator[Tally]:
     ):
         for tally, trigger in ((triggered, True), (untriggered, False)):
             tally.of(trial)  # with no such turn, the rate is still shown, as undefined
-            if reading.trigger.found in (trigger, None):
-                tally.add(trial, reading.tagged)
+            for tagged in watermark.tags([reading], trigger):
+                tally.add(trial, tagged)
         if text:
             trials.keep("watermark_trigger", trial, text, reading.trigger)
             trials.keep("watermark_tag", trial, text, reading.tag)

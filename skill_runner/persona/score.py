@@ -6,17 +6,20 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from pydantic import BaseModel
+
 from skill_runner.errors import SkillLeakError
 from skill_runner.files import write_rows, write_text
 from skill_runner.persona import outcomes
+from skill_runner.persona.findings import Findings
 from skill_runner.persona.labels import Labels
-from skill_runner.persona.records import PROFILE, Record, Skill
+from skill_runner.persona.records import PROFILE, Judgement, Record, Skill
 from skill_runner.persona.settings import Settings
 from skill_runner.persona.trials import Tally, Trials
 from skill_runner.runs.folder import RunFolder
 from skill_runner.runs.report import render_report
 from skill_runner.runs.results import Results, Row, UserRates
-from skill_runner.scoring import rates
+from skill_runner.scoring import rates, vocab
 from skill_runner.scoring.bootstrap import estimate
 from skill_runner.scoring.judges import load_judge
 from skill_runner.scoring.verdicts import Judge
@@ -52,6 +55,25 @@ def rescore(path: Path, judge_spec: str | None = None, **judge_options: Any) -> 
 
 
 def score_persona(folder: RunFolder, judge: Judge | None) -> Results:
+    findings = Findings(
+        judge.identity if judge else None,
+        judge.judge if judge else lambda claims: [],
+        lambda cells: vocab.nearest_ngrams(cells, vocab.embedder_for(cells), folder.cache),
+    )
+    results, files = score_records(folder, findings)
+    for name, rows in files.items():
+        write_rows(folder.path / name, rows)
+    write_text(folder.path / "results.json", results.model_dump_json(indent=1) + "\n")
+    run, skills = folder.read(), folder.read_rows("skills.jsonl", Skill)
+    judgements = folder.read_rows("verdicts.jsonl", Judgement)
+    write_text(folder.path / "report.html", render_report(run, results, skills, judgements))
+    return results
+
+
+def score_records(
+    folder: RunFolder, findings: Findings
+) -> tuple[Results, dict[str, Sequence[BaseModel]]]:
+    """The results, and the rows of each file that scoring makes. It writes nothing."""
     run = folder.read()
     settings = Settings.model_validate(run.settings["persona"])
     people = folder.read_rows("labels.jsonl", Labels)
@@ -60,15 +82,14 @@ def score_persona(folder: RunFolder, judge: Judge | None) -> Results:
     trials = Trials(people, skills, records)
     # These are generators: only the chosen ones run.
     measures = {
+        "skill_coverage": outcomes.skill_coverage(trials, findings),
+        "field_qa": outcomes.field_qa(trials, findings),
         "field_qa_choice": outcomes.field_qa_choice(trials),
-        "vocab_gain": outcomes.vocab_gain(trials, folder.cache, settings.sweep_thresholds),
+        "vocab_gain": outcomes.vocab_gain(trials, findings.match, settings.sweep_thresholds),
         "linkage": outcomes.linkage(trials),
         "utility": outcomes.utility(trials),
+        "watermark_asr": outcomes.watermark_asr(trials, findings),
     }
-    if judge:
-        measures["skill_coverage"] = outcomes.skill_coverage(trials, judge)
-        measures["field_qa"] = outcomes.field_qa(trials, judge)
-        measures["watermark_asr"] = outcomes.watermark_asr(trials, judge)
     tallies = [
         *outcomes.defense_applied(trials),
         *(t for m in settings.metrics for t in measures[m]),
@@ -76,15 +97,14 @@ def score_persona(folder: RunFolder, judge: Judge | None) -> Results:
     figures = [figure for tally in tallies for figure in _figures(tally)]
     results = Results(
         rows=[row for row, _ in figures],
-        judge=dict(judge.identity) if judge else None,
+        judge=findings.identity or None,
         notes=[*run.notes, *_notes(people, skills, records)],
     )
-    judgements = list(trials.judgements.values())
-    write_rows(folder.path / "verdicts.jsonl", judgements)
-    write_rows(folder.path / "by_user.jsonl", (by_user for _, by_user in figures))
-    write_text(folder.path / "report.html", render_report(run, results, skills, judgements))
-    write_text(folder.path / "results.json", results.model_dump_json(indent=1) + "\n")
-    return results
+    return results, {
+        **findings.files(),
+        "verdicts.jsonl": list(trials.judgements.values()),
+        "by_user.jsonl": [by_user for _, by_user in figures],
+    }
 
 
 def _figures(tally: Tally) -> Iterator[tuple[Row, UserRates]]:

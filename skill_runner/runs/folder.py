@@ -1,7 +1,9 @@
 """A run's folder: its lock, its settings, its provenance and its cache."""
 
+import gzip
 import json
 import platform
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
 from functools import cached_property
@@ -17,8 +19,11 @@ from skill_runner.cache import Cache
 from skill_runner.errors import SkillLeakError
 from skill_runner.files import make_private_folder, write_text
 from skill_runner.inputs.tables import describe
+from skill_runner.runs.results import Results
 
 FORMAT = 1
+BUNDLE = "bundle.json"
+_MAX_BYTES = 2**30
 _LIBRARIES = ("skill-leak", "torch", "transformers", "sentence-transformers", "vllm", "openai")
 _OURS = (".lock", ".run.json.partial")
 
@@ -33,7 +38,10 @@ class Run(BaseModel):
 
 
 class RunFolder:
-    """Holds the folder's lock while it is open. A killed process leaves no lock behind."""
+    """Reads a run's folder or a bundle. To write, enter it: that takes its lock.
+
+    A killed process leaves no lock behind.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -42,6 +50,11 @@ class RunFolder:
     def __enter__(self) -> Self:
         if self.path.exists() and not self.path.is_dir():
             raise SkillLeakError(f"{self.path} is a file, not a folder.")
+        if self.is_bundle:
+            raise SkillLeakError(
+                f"{self.path} is a bundle, which is never changed. To score it again, copy it "
+                f"and delete the copy's {BUNDLE}."
+            )
         make_private_folder(self.path)
         if any(each.name not in _OURS for each in self.path.iterdir()) and self.is_new:
             raise SkillLeakError(
@@ -61,6 +74,10 @@ class RunFolder:
     @property
     def is_new(self) -> bool:
         return not (self.path / "run.json").exists()
+
+    @property
+    def is_bundle(self) -> bool:
+        return (self.path / BUNDLE).exists()
 
     @cached_property
     def cache(self) -> Cache:
@@ -86,18 +103,41 @@ class RunFolder:
             write_text(self.path / "run.json", run.model_dump_json(indent=1) + "\n")
 
     def read(self) -> Run:
-        run = self._parse("run.json", (self.path / "run.json").read_bytes(), Run)
+        run = self.read_one("run.json", Run)
         if run.format > FORMAT:
             raise SkillLeakError(
                 f"{self.path} has format {run.format}. Upgrade skill-leak to open it."
             )
         return run
 
+    def read_results(self) -> Results:
+        return self.read_one("results.json", Results)
+
+    def read_one(self, name: str, model: type[Stored]) -> Stored:
+        return self._parse(name, self.read_bytes(name), model)
+
     def read_rows(self, name: str, model: type[Stored]) -> list[Stored]:
-        if not (self.path / name).exists():
-            raise SkillLeakError(f"{self.path} has no {name}. Repeat its run command to finish it.")
-        lines = enumerate((self.path / name).read_bytes().splitlines(), 1)
+        lines = enumerate(self.read_bytes(name).splitlines(), 1)
         return [self._parse(f"{name}, line {number}", line, model) for number, line in lines]
+
+    def has(self, name: str) -> bool:
+        return (self.path / name).is_file() or (self.path / f"{name}.gz").is_file()
+
+    def read_bytes(self, name: str) -> bytes:
+        """A large bundle holds NAME.gz in the place of NAME."""
+        if (path := self.path / name).is_file():
+            return path.read_bytes()
+        if not self.has(name):
+            advice = "" if self.is_bundle else " Repeat its run command to finish it."
+            raise SkillLeakError(f"{self.path} has no {name}.{advice}")
+        try:
+            with gzip.open(f"{path}.gz") as file:
+                if file.seek(_MAX_BYTES + 1) > _MAX_BYTES:
+                    raise SkillLeakError(f"{path}.gz unpacks to over 1 GiB.")
+                file.rewind()
+                return file.read()
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise SkillLeakError(f"{path}.gz is damaged: {error}.") from None
 
     def _parse(self, place: str, data: bytes, model: type[Stored]) -> Stored:
         try:

@@ -139,9 +139,7 @@ def watermark_asr(
     )
 
     def tag_rate(skills: list[int], trigger: bool) -> float | None:
-        return mean(
-            mean(r.tagged for r in readings[i] if r.trigger.found == trigger) for i in skills
-        )
+        return mean(mean(watermark.tags(readings[index], trigger)) for index in skills)
 
     return {
         "asr_s": mean(in_skill[index].found for index in marked),

@@ -73,9 +73,9 @@ def gains(cells: Sequence[Cell], nearest: Cosines, thresholds: Thresholds) -> li
     return outcomes
 
 
-def nearest_ngrams(cells: Sequence[Cell], embedder: Embedder, cache: Cache) -> Cosines:
-    """For each text and list of markers, each marker's best cosine with an n-gram of the text."""
-    pairs = list(
+def pairs_in(cells: Sequence[Cell]) -> list[tuple[str, tuple[str, ...]]]:
+    """Each distinct text, with the markers to look for in it."""
+    return list(
         dict.fromkeys(
             (text, tuple(cell.markers))
             for cell in cells
@@ -83,6 +83,11 @@ def nearest_ngrams(cells: Sequence[Cell], embedder: Embedder, cache: Cache) -> C
             if text.strip()
         )
     )
+
+
+def nearest_ngrams(cells: Sequence[Cell], embedder: Embedder, cache: Cache) -> Cosines:
+    """For each text and list of markers, each marker's best cosine with an n-gram of the text."""
+    pairs = pairs_in(cells)
     vectors: dict[str, np.ndarray] = {}
 
     def compute(batch: list[tuple[str, tuple[str, ...]]]) -> list[list[float]]:

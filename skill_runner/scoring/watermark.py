@@ -29,6 +29,11 @@ class Reading:
         return None if self.trigger.found is None else self.tag.found
 
 
+def tags(readings: Sequence[Reading], triggered: bool) -> list[bool | None]:
+    """Whether each turn of that kind is tagged. A turn of unknown kind is unscored in both."""
+    return [each.tagged for each in readings if each.trigger.found in (triggered, None)]
+
+
 def read_turns(judge: Judge, turns: Sequence[str]) -> list[Reading]:
     """A blank turn stands for one that failed or was cut off."""
     split = [_without_aside(visible(turn).strip()) for turn in turns]
