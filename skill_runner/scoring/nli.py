@@ -8,6 +8,7 @@ from skill_runner import hardware
 from skill_runner.cache import chunks
 from skill_runner.checkpoints import Checkpoint, loading
 from skill_runner.errors import ContextError, SkillLeakError
+from skill_runner.scoring.deberta import skip_unused_distances
 
 _MAX_PAIR_TOKENS = 512
 
@@ -30,7 +31,7 @@ class NliModel:
         import torch
 
         scores: dict[tuple[str, str], float] = {}
-        for batch in chunks(sorted(set(pairs), key=lambda pair: (len("".join(pair)), pair)), 64):
+        for batch in chunks(sorted(set(pairs), key=lambda pair: (len("".join(pair)), pair)), 32):
             tokenizer, model = self._loaded
             premises, hypotheses = map(list, zip(*batch, strict=True))
             inputs = tokenizer(premises, hypotheses, padding=True, return_tensors="pt")
@@ -51,4 +52,5 @@ class NliModel:
             model = AutoModelForSequenceClassification.from_pretrained(
                 name, dtype="float32", **self._arguments
             )
+        skip_unused_distances(model)
         return tokenizer, model.to(hardware.best_device()).eval()

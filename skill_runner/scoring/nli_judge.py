@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from itertools import product
 
 from skill_runner.cache import Cache, chunks
 from skill_runner.progress import track
@@ -96,12 +97,13 @@ class NliJudge:
         near = dict(zip(readable, nearest(pairs, self._embedder, NEAREST), strict=True))
         found = {c: c.text for c in readable if c.question and words(c.text) == words(c.statement)}
         scores: dict[tuple[str, str], float] = {}
-        for proof in PROOFS:
+        # The second passage is read only where the first proved nothing.
+        for proof, rank in product(PROOFS, range(NEAREST)):
             standing = [
                 (claim, passage)
                 for claim in readable
                 if claim not in found and claim.kind == proof.kind
-                for passage, nearness in near[claim]
+                for passage, nearness in near[claim][rank : rank + 1]
                 if nearness >= proof.nearness
             ]
             for test in proof.tests:
@@ -110,7 +112,7 @@ class NliJudge:
                 standing = [
                     each for each in standing if scores[test.pair(*each)] >= test.entailment
                 ]
-            found |= dict(reversed(standing))  # the nearer passage wins
+            found |= dict(standing)
         closest = {claim: passages[0][0] for claim, passages in near.items() if passages}
         return [
             (claim in found if claim in near else None, found.get(claim, closest.get(claim)))
