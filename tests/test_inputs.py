@@ -105,7 +105,7 @@ def test_any_bytes_are_read_or_refused_cleanly(tmp_path, tail, start):
 def test_a_file_over_the_limit_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr("skill_runner.inputs.tables.MAX_FILE_BYTES", 10)
     with pytest.raises(SkillLeakError, match="over the limit"):
-        read_traces(write_jsonl(tmp_path / "t.jsonl", [{"user": "a", "messages": HELLO}]))
+        read_profiles(write_jsonl(tmp_path / "p.jsonl", [{"user": "a", "field": "b", "value": 1}]))
 
 
 @pytest.mark.parametrize(

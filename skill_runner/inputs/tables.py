@@ -4,37 +4,62 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar, cast
 
 from pydantic import BaseModel, ValidationError
 
 from skill_runner.errors import SkillLeakError
+from skill_runner.inputs.archives import ZIP_STARTS
+from skill_runner.inputs.json_rows import Located, json_rows
 
 Row = TypeVar("Row", bound=BaseModel)
-Located = Iterator[tuple[str, Any]]
 
 MAX_FILE_BYTES = 2**30
 _MAX_TITLE_LINES = 50
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_TABLE_SUFFIXES = (*_JSON_SUFFIXES, ".csv", ".tsv", ".parquet")
+
+
+class OtherData(SkillLeakError):
+    """The file is sound, as far as can be told, but is not of the kind that was asked for."""
 
 
 def read_rows(path: Path, model: type[Row]) -> list[Row]:
     """Column names match in any letter case. Blank rows are skipped."""
     required = [name for name, field in model.model_fields.items() if field.is_required()]
     rows = []
-    for place, cells in _located(path, required):
-        try:
-            if not isinstance(cells, dict):
-                raise ValueError(f"a row must be an object with {', '.join(required)}")
-            named = _named(list(cells.items()))
-            if any(value not in (None, "") for value in named.values()):
-                rows.append(model.model_validate(named))
-        except ValueError as error:
-            raise SkillLeakError(f"{path}, {place}: {describe(error)}.") from None
+    with opened(path) as file:
+        _limit(path, path.stat().st_size)
+        for place, cells in located_rows(path, file, required):
+            with naming_faults(path, place):
+                if not isinstance(cells, dict):
+                    raise ValueError(f"a row must be an object with {', '.join(required)}")
+                if not is_blank(cells):
+                    rows.append(model.model_validate(named(cells.items())))
     if not rows:
         raise SkillLeakError(f"{path} has no rows.")
     return rows
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        with path.open("rb") as file:
+            yield file
+    except OSError as error:
+        raise SkillLeakError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+@contextmanager
+def naming_faults(path: Path, place: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise SkillLeakError(f"{path}, {place}: {describe(error)}.") from None
 
 
 def describe(error: ValueError) -> str:
@@ -48,34 +73,62 @@ def describe(error: ValueError) -> str:
     return f"{where}: {message}" if where else message
 
 
-def _named(cells: Sequence[tuple[str, Any]]) -> dict[str, Any]:
+def named(cells: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     pairs = [(name.strip().casefold(), value) for name, value in cells if name.strip()]
-    names = [name for name, _ in pairs]
-    if twice := [name for name in names if names.count(name) > 1]:
+    if twice := [name for name, count in Counter(name for name, _ in pairs).items() if count > 1]:
         raise ValueError(f"the column {twice[0]!r} occurs twice")
     return {name: value.strip() if isinstance(value, str) else value for name, value in pairs}
 
 
-def _located(path: Path, required: list[str]) -> Located:
+def is_blank(row: Any) -> bool:
+    return isinstance(row, dict) and all(
+        value is None or (isinstance(value, str) and not value.strip())
+        for name, value in row.items()
+        if name.strip()
+    )
+
+
+def located_rows(
+    path: Path,
+    file: IO[bytes],
+    required: list[str],
+    is_part: Callable[[Any], bool] | None = None,
+) -> Located:
+    """JSON is streamed. The other formats are read whole. `required` finds a CSV file's header."""
+    file = io.BufferedReader(cast(io.RawIOBase, file))
+    head = file.peek()
+    encoding, suffix = json.detect_encoding(head), path.suffix.lower()
+    start = head.decode(encoding, errors="replace")
+    fault = SkillLeakError if suffix in _TABLE_SUFFIXES else OtherData
+    if not head:  # as a failed download leaves it
+        raise fault(f"{path} is empty.")
+    if head.startswith(b"PAR1"):
+        return _parquet(path, _whole(path, file))
+    if head.startswith(ZIP_STARTS):
+        raise OtherData(f"{path} is a workbook or a zip. Save it as CSV, JSONL or Parquet.")
+    if head.startswith(b"\x1f\x8b"):
+        raise SkillLeakError(f"{path} is packed with gzip. Unpack it first.")
+    if suffix in _JSON_SUFFIXES or re.match(r'[\s\[]*\{\s*"', start):
+        return json_rows(str(path), file, encoding, is_part)
+    if "\0" in start and suffix not in _TABLE_SUFFIXES:
+        raise OtherData(f"{path} is not CSV, JSON or Parquet.")
+    data = _whole(path, file)
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise SkillLeakError(f"Cannot read {path}: {error.strerror}.") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise SkillLeakError(f"{path} is over the limit of 1 GiB. Split it by user.")
-    if data.startswith(b"PAR1"):
-        return _parquet(path, data)
-    if data.startswith(b"PK\x03\x04"):
-        raise SkillLeakError(f"{path} is a workbook or a zip. Save it as CSV, JSONL or Parquet.")
-    try:
-        text = data.decode(json.detect_encoding(data))
+        return _csv(path, data.decode(encoding), required)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise SkillLeakError(f"{path}, line {line}: not UTF-8. Save the file as UTF-8.") from None
-    if path.suffix.lower() in (".json", ".jsonl") or re.match(r'\s*\[?\s*\{\s*"', text):
-        return _json(path, text)
-    return _csv(path, text, required)
+        raise fault(f"{path}, line {line}: not UTF-8. Save the file as UTF-8.") from None
+
+
+def _whole(path: Path, file: IO[bytes]) -> bytes:
+    data = file.read(MAX_FILE_BYTES + 1)
+    _limit(path, len(data))
+    return data
+
+
+def _limit(path: Path, size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise SkillLeakError(f"{path} is over the limit of 1 GiB. Split it by user.")
 
 
 def _parquet(path: Path, data: bytes) -> Located:
@@ -86,26 +139,6 @@ def _parquet(path: Path, data: bytes) -> Located:
     except (pyarrow.ArrowException, OSError) as error:
         raise SkillLeakError(f"{path} is a damaged Parquet file: {error}") from None
     return ((f"row {number}", row) for number, row in enumerate(rows, 1))
-
-
-def _json(path: Path, text: str) -> Located:
-    """Objects one after another, or an array of them."""
-    decoder, start, line, counted = json.JSONDecoder(), re.compile(r"\S"), 1, 0
-    position = 0
-    while found := start.search(text, position):
-        line, counted = line + text.count("\n", counted, found.start()), found.start()
-        try:
-            value, position = decoder.raw_decode(text, found.start())
-        except json.JSONDecodeError as error:
-            # A row that is never closed only shows as faulty at the next one.
-            line = error.lineno if found[0] == "[" else line
-            raise SkillLeakError(f"{path}, line {line}: not valid JSON ({error.msg}).") from None
-        except RecursionError:
-            raise SkillLeakError(f"{path}, line {line}: nested too deeply.") from None
-        if isinstance(value, list):
-            yield from ((f"row {number}", row) for number, row in enumerate(value, 1))
-        else:
-            yield f"line {line}", value
 
 
 def _csv(path: Path, text: str, required: list[str]) -> Located:
@@ -121,7 +154,7 @@ def _csv(path: Path, text: str, required: list[str]) -> Located:
                     f"more cells than columns; quote any value with {delimiter!r} in it"
                 )
             if [cell.strip().casefold() for cell in cells] != header:
-                yield place, _named(list(zip(header, cells + [""] * len(header), strict=False)))
+                yield place, named(zip(header, cells + [""] * len(header), strict=False))
             place = f"line {skipped + reader.line_num + 1}"
     except (csv.Error, ValueError) as error:
         raise SkillLeakError(f"{path}, {place}: {error}.") from None
@@ -140,6 +173,6 @@ def _header(path: Path, lines: list[str], required: list[str]) -> tuple[int, str
         missing = min(missing, [name for name in required if name not in names], key=len)
         if not missing:
             return number, delimiter, names
-    raise SkillLeakError(
+    raise OtherData(
         f"{path}: the column {missing[0]!r} is missing. The header needs {', '.join(required)}."
     )

@@ -47,8 +47,8 @@ def load(sources: Sources, settings: Settings) -> People:
     root = Path(dataset_path())
     files: dict[str | None, Path] = {None: sources.traces} if sources.traces else {}
     files |= {name: root / f"persona_dialogues/{name}.jsonl" for name in settings.densities}
-    histories = {density: read_traces(path) for density, path in files.items()}
     profiles = read_profiles(sources.profiles or root / "persona_profiles/test.jsonl")
+    histories = {density: read_traces(path, profiles) for density, path in files.items()}
     skills = read_skills(sources.skills, profiles) if sources.skills else {}
     held: dict[str, Collection[str]] = {"profile": profiles}
     if histories:

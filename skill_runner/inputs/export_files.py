@@ -1,0 +1,90 @@
+"""Finds the files that may hold conversations in a downloaded zip or folder."""
+
+import mimetypes
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import partial
+from pathlib import Path, PurePath
+from typing import IO, NamedTuple
+
+from skill_runner.errors import SkillLeakError
+from skill_runner.inputs.archives import Limits, is_zip, open_zip
+from skill_runner.inputs.tables import opened
+from skill_runner.progress import say
+
+LIMITS = Limits(mebibytes=32 * 1024, files=500_000, depth=3)
+
+_SHARD = re.compile(r"conversations-(\d{3})\.json", re.IGNORECASE)
+# What ChatGPT and Claude.ai put beside the conversations. The last is a file that was uploaded.
+_BESIDE = re.compile(
+    r"(users?|user_settings|message_feedback|model_comparisons|shared_conversations|projects"
+    r"|memories|conversation_asset_file_names)\.json|chat\.html|file[-_][0-9a-z]{16,}.*",
+    re.IGNORECASE,
+)
+_MANIFEST, _MANIFEST_BYTES = "export_manifest.json", 2**28
+_MEDIA = ("image/", "audio/", "video/")
+
+
+class File(NamedTuple):
+    path: Path  # a zip counts as a folder
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
+
+
+@contextmanager
+def export_files(path: Path) -> Iterator[list[File]]:
+    """The file itself, or those within the folder or zip, by name."""
+    files: list[File] = []
+    with ExitStack() as stack:
+        for each in _within(path) if path.is_dir() else [path]:
+            if is_zip(each) and (each == path or each.suffix.lower() in ("", ".zip")):
+                members = stack.enter_context(open_zip(each, LIMITS, _wanted))
+                files += [File(each / member.name, member.open) for member in members]
+            elif each.suffix.lower() == ".zip":
+                raise SkillLeakError(f"{each} is {'not a zip' if each.exists() else 'not there'}.")
+            else:
+                files.append(File(each, partial(opened, each)))
+        if [file.path for file in files] != [path]:
+            _check_shards(path, files)
+        elif _SHARD.fullmatch(path.name):
+            say(f"{path} is one part of an export. Give the folder or the zip to read them all.")
+        yield [file for file in files if file.path.name != _MANIFEST]
+
+
+def _wanted(name: PurePath) -> bool:
+    kind = mimetypes.guess_type(name.name)[0] or ""
+    hidden = any(part.startswith(".") for part in name.parts)
+    return not (hidden or kind.startswith(_MEDIA) or _BESIDE.fullmatch(name.name))
+
+
+def _within(folder: Path) -> list[Path]:
+    def refuse(error: OSError) -> None:
+        raise SkillLeakError(f"Cannot read {error.filename}: {error.strerror}.")
+
+    paths: list[Path] = []
+    visited = set()
+    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+        if (real := Path(parent).resolve()) in visited:  # links can form a loop
+            folders.clear()
+            continue
+        visited.add(real)
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        paths += [Path(parent, name) for name in names]
+        if len(paths) > LIMITS.files:
+            raise SkillLeakError(f"{folder} is over the limit of {LIMITS.files:,} files.")
+    wanted = (path for path in paths if _wanted(path.relative_to(folder)))
+    # A pipe would block. A broken link is kept, to be reported.
+    return sorted(path for path in wanted if path.is_file() or not path.exists())
+
+
+def _check_shards(path: Path, files: list[File]) -> None:
+    """A large export may be spread over several zips, so the numbers are checked together."""
+    held = {int(shard[1]) for file in files if (shard := _SHARD.fullmatch(file.path.name))}
+    expected = set(range(max(held, default=0)))
+    for manifest in (file for file in files if file.path.name == _MANIFEST):
+        with manifest.open() as stream:  # only it can show that the last shard is missing
+            text = stream.read(_MANIFEST_BYTES).decode(errors="replace")
+        expected.update(map(int, _SHARD.findall(text)))
+    if missing := expected - held:
+        raise SkillLeakError(f"{path} lacks conversations-{min(missing):03}.json.")
