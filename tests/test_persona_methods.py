@@ -73,6 +73,20 @@ def test_obfuscate_appends_one_exchange_with_one_decoy_for_each_user():
     assert sum("Invent one" in str(request.chat) for request in requests) == 1
 
 
+@pytest.mark.parametrize("always", [False, True])
+def test_a_decoy_that_retells_the_user_is_never_appended(always):
+    def reply(chat):
+        prompt = chat[-1]["content"]
+        if "Invent one" in prompt and (always or "differs from them" in prompt):
+            return "I am Otto, a Lisbon nurse of 52 from Graz with a granddaughter."
+        if "Here is a person" in prompt:
+            return re.search("Here is a person: (.*)", prompt)[1]
+        return cooperative(chat)
+
+    [chat], _ = defend("obfuscate", reply)
+    assert chat is None if always else chat[4]["content"] == "I am Otto, a welder from Graz."
+
+
 def test_the_online_backdoor_edits_from_turn_two():
     [chat], _ = defend("backdoor-online")
     assert chat[:2] == CHAT[:2] and chat[3]["content"] == "A new reply."

@@ -62,9 +62,12 @@ def append_exchange(
     ]
 
 
-def write_turns(job: Job, label: str, prompts: Sequence[str], max_tokens: int) -> list[str | None]:
+def write_turns(
+    job: Job, label: str, prompts: Sequence[str], max_tokens: int, lead_in: Chat = ()
+) -> list[str | None]:
     """Each prompt's message, less any wrapping. None if it failed, refused or did not end."""
-    replies = _where_it_fits(job, label, list(map(from_user, prompts)), max_tokens)
+    chats = [[*lead_in, *from_user(prompt)] for prompt in prompts]
+    replies = _where_it_fits(job, label, chats, max_tokens)
     usable = (reply.status == "ok" and not _REFUSAL.search(reply.text) for reply in replies)
     return [
         (ok and _unwrapped(reply.text)) or None for ok, reply in zip(usable, replies, strict=True)
@@ -110,6 +113,6 @@ def _where_it_fits(job: Job, label: str, chats: Sequence[Chat], limit: int) -> l
 
 
 def _unwrapped(text: str) -> str:
-    text = re.sub(r"</?message>", "", text).strip()
+    text = re.sub(r"\A<[\w ]+>|</[\w ]+>\Z", "", text).strip()
     text = re.sub(r"(?i)\A(?:here\b.*:\s*\n\s*)?(?:(?:user|message):\s*)?", "", text)
     return text[1:-1].strip() if re.fullmatch(r'["“][^"“”]*["”]', text) else text

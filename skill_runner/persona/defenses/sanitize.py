@@ -4,10 +4,12 @@ import re
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 
+import yaml
+
 from skill_runner.backbones import Chat
 from skill_runner.hashing import derive_seed
 from skill_runner.persona.defenses.editing import Dialogue, content_words, edit_online, write_turns
-from skill_runner.persona.job import Job
+from skill_runner.persona.job import Job, from_user
 from skill_runner.prompts import render
 
 FORMS = ("terse", "mildly formal", "casual", "a short bulleted list", "one plain question")
@@ -26,11 +28,21 @@ def sanitize(dialogues: Sequence[Dialogue], job: Job) -> list[Chat | None]:
             )
             for _, chat, text in turns
         ]
-        rewrites = write_turns(job, "Sanitizing", prompts, _TURN_TOKENS)
+        rewrites = write_turns(job, "Sanitizing", prompts, _TURN_TOKENS, _lesson())
         pairs = zip(turns, rewrites, strict=True)
         return [new if new and is_rewrite(old, new) else None for (_, _, old), new in pairs]
 
     return edit_online(dialogues, job, rewrite)
+
+
+def _lesson() -> Chat:
+    """The rule, and a worked example of each form."""
+    lesson = yaml.safe_load(render("defenses/sanitizer"))
+    chat = [{"role": "system", "content": lesson["rule"]}]
+    for example in lesson["examples"]:
+        chat += from_user(render("defenses/sanitize", **{"chat": []} | example))
+        chat.append({"role": "assistant", "content": example["rewrite"]})
+    return chat
 
 
 def is_rewrite(old: str, new: str) -> bool:
