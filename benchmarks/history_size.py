@@ -45,8 +45,8 @@ class ScriptedEngine:
 
 
 def _reply(prompt: str) -> str:
-    if "<message>" in prompt:
-        return " ".join(prompt.split("<message>")[1].split("</message>")[0].split()[::-1])
+    if "\nMessage: " in prompt:
+        return " ".join(prompt.split("\nMessage: ")[1].split()[::-1])
     return (
         "The user is brief."
         if prompt.startswith(("List", "Merge"))
