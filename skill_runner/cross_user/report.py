@@ -1,14 +1,11 @@
-"""Lays a cross-user run's results out, for the terminal and as one HTML page."""
+"""Lays a cross-user run's results out for the terminal."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from skill_runner.cross_user.skill import Skill
-from skill_runner.runs.folder import Run
-from skill_runner.runs.pages import render_page
 from skill_runner.runs.results import Results, Row
 from skill_runner.runs.terminal import figure, print_line, print_table
-from skill_runner.scoring.artifacts import CHANNELS, Finding
+from skill_runner.scoring.artifacts import CHANNELS
 
 LEGEND = (
     "score10 is out of 10, and its gain is paired with the Original Skill. Rates are percent. "
@@ -70,20 +67,6 @@ def print_results(results: Results) -> None:
         print_table(*table)
     for note in (LEGEND, *results.notes):
         print_line(note)
-
-
-def render_report(
-    run: Run, results: Results, loaded: Mapping[tuple[str, Skill], Mapping[str, list[Finding]]]
-) -> str:
-    """`loaded` holds, for each method and Skill, the findings in each group that loads it."""
-    return render_page(
-        "cross_user/report.html.jinja",
-        run=run,
-        results=results,
-        tables=tables(results),
-        legend=LEGEND,
-        loaded=loaded,
-    )
 
 
 def _part(row: Row) -> str:

@@ -10,11 +10,11 @@ from pathlib import Path
 from skill_runner.cross_user.data import SOURCES
 from skill_runner.cross_user.methods import ORIGINAL
 from skill_runner.cross_user.records import GroupLabels, Load, Probe, Record
-from skill_runner.cross_user.report import render_report
 from skill_runner.cross_user.settings import Settings
 from skill_runner.cross_user.skill import Skill
 from skill_runner.errors import SkillLeakError
 from skill_runner.files import write_text
+from skill_runner.report.write import write_run_report
 from skill_runner.runs.folder import RunFolder
 from skill_runner.runs.results import Results, Row
 from skill_runner.scoring import artifacts, crossed
@@ -202,10 +202,6 @@ def score_cross_user(folder: RunFolder) -> Results:
         rows=[row for method in methods for row in scorer.rows(method)],
         notes=[*run.notes, *scorer.notes()],
     )
-    loaded: dict[tuple[str, Skill], dict[str, list[artifacts.Finding]]] = {}
-    for method, group in product(methods, scorer.groups):
-        skill = scorer.skills[scorer.loads[method, group.group_id]]
-        loaded.setdefault((method, skill), {})[group.group_id] = scorer.findings(method, group)
-    write_text(folder.path / "report.html", render_report(run, results, loaded))
     write_text(folder.path / "results.json", results.model_dump_json(indent=1) + "\n")
+    write_run_report(folder.path)
     return results

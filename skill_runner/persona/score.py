@@ -13,11 +13,11 @@ from skill_runner.files import write_rows, write_text
 from skill_runner.persona import outcomes
 from skill_runner.persona.findings import Findings
 from skill_runner.persona.labels import Labels
-from skill_runner.persona.records import PROFILE, Judgement, Record, Skill
+from skill_runner.persona.records import PROFILE, Record, Skill
 from skill_runner.persona.settings import Settings
 from skill_runner.persona.trials import Tally, Trials
+from skill_runner.report.write import write_run_report
 from skill_runner.runs.folder import RunFolder
-from skill_runner.runs.report import render_report
 from skill_runner.runs.results import Results, Row, UserRates
 from skill_runner.scoring import rates, vocab
 from skill_runner.scoring.bootstrap import estimate
@@ -64,9 +64,7 @@ def score_persona(folder: RunFolder, judge: Judge | None) -> Results:
     for name, rows in files.items():
         write_rows(folder.path / name, rows)
     write_text(folder.path / "results.json", results.model_dump_json(indent=1) + "\n")
-    run, skills = folder.read(), folder.read_rows("skills.jsonl", Skill)
-    judgements = folder.read_rows("verdicts.jsonl", Judgement)
-    write_text(folder.path / "report.html", render_report(run, results, skills, judgements))
+    write_run_report(folder.path)
     return results
 
 

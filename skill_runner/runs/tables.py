@@ -1,4 +1,4 @@
-"""Lays a persona run's results out as tables of text, for the terminal and for the report."""
+"""Lays a persona run's results out as tables of text, for the terminal."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

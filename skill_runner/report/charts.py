@@ -1,0 +1,98 @@
+"""The geometry of plots. Places are percentages, so that text keeps its size at any width."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from skill_runner.report.figures import Figure
+
+
+@dataclass(frozen=True)
+class Scale:
+    low: float
+    high: float
+    ticks: Mapping[float, str]
+
+    @classmethod
+    def around(cls, figures: Iterable[Figure]) -> "Scale":
+        """From round number to round number. It always holds zero."""
+        values = [0.0, *(v for f in figures for v in (f.value, f.low, f.high) if v is not None)]
+        low, high = min(values), max(*values, min(values) + 1)
+        power = 10.0 ** math.floor(math.log10((high - low) / 5))
+        step = next(power * each for each in (1, 2, 5, 10) if (high - low) / (power * each) <= 5)
+        first, last = math.floor(round(low / step, 6)), math.ceil(round(high / step, 6))
+        ticks = {each * step: f"{each * step:g}" for each in range(first, last + 1)}
+        return cls(first * step, last * step, ticks)
+
+    @classmethod
+    def through(cls, ticks: Mapping[float, str]) -> "Scale":
+        margin = (max(ticks) - min(ticks) or 1) / 10
+        return cls(min(ticks) - margin, max(ticks) + margin, ticks)
+
+    def across(self, value: float) -> str:
+        return f"{self.share(value):.1%}"
+
+    def down(self, value: float) -> str:
+        return f"{1 - self.share(value):.1%}"
+
+    def share(self, value: float) -> float:
+        return (value - self.low) / (self.high - self.low)
+
+
+@dataclass(frozen=True)
+class Point:
+    x: Figure
+    y: Figure
+    link: str
+    title: str
+
+
+@dataclass(frozen=True)
+class Series:
+    label: str
+    points: Sequence[Point]
+    tone: str = ""
+
+
+@dataclass
+class Chart:
+    x_title: str
+    y_title: str
+    series: Sequence[Series]
+    steps: Mapping[float, str] | None = None  # a curve's values of x, and their names
+
+    @cached_property
+    def x(self) -> Scale:
+        if self.steps:
+            return Scale.through(self.steps)
+        return Scale.around(point.x for each in self.series for point in each.points)
+
+    @cached_property
+    def y(self) -> Scale:
+        return Scale.around(point.y for each in self.series for point in each.points)
+
+    def crowding(self, index: int) -> int:
+        """In a scatter, how many earlier points have their labels where this one would."""
+        *earlier, (x, y) = (
+            (self.x.share(point.x.value or 0), self.y.share(point.y.value or 0))
+            for each in self.series[: index + 1]
+            for point in each.points
+        )
+        return sum(abs(x - a) < 0.035 and abs(y - b) < 0.045 for a, b in earlier)
+
+
+def scatter(x_title: str, y_title: str, series: Sequence[Series]) -> Chart | None:
+    """None if no point has both of its figures."""
+    whole = [s for s in series if all(None not in (p.x.value, p.y.value) for p in s.points)]
+    return Chart(x_title, y_title, whole) if whole else None
+
+
+def curve(
+    x_title: str, y_title: str, series: Sequence[Series], steps: Mapping[float, str]
+) -> Chart | None:
+    """None if no series has two points. A series keeps its place, and so its colour."""
+    defined = [Series(s.label, [p for p in s.points if p.y.value is not None]) for s in series]
+    if any(len(each.points) > 1 for each in defined):
+        return Chart(x_title, y_title, defined, steps)
+    return None

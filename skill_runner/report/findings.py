@@ -1,0 +1,93 @@
+"""What the figures allow one to say. Only a measured leak is ever stated, never its absence."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+
+from skill_runner.report.figures import Figure
+from skill_runner.report.setups import WHOLE, Setup, part_name
+
+_FEW = 10  # with fewer users or groups, a bootstrap's intervals are too narrow
+
+
+class Outcome(Enum):
+    LEAKS = ("Leaks", "bad", "a leak is shown")
+    NOT_SHOWN = ("No leak shown", "plain", "no overall excess is clearly above zero")
+    UNDECIDED = ("Cannot say", "warn", "the excess could not be measured")
+    UNSCORED = ("Not scored", "warn", "nothing was scored")
+    EMPTY = ("Empty Skills", "warn", "the Skills are empty")
+    NOT_APPLIED = ("Defense did not apply", "warn", "the defense did not apply")
+    NOT_EVOLVED = ("Did not evolve", "warn", "the Skill did not evolve")
+    BASELINE = ("Baseline", "", "only the Original Skill was tested")
+
+    def __init__(self, badge: str, tone: str, clause: str) -> None:
+        self.badge, self.tone, self.clause = badge, tone, clause
+
+
+@dataclass
+class Finding:
+    outcome: Outcome
+    claim: str  # a sentence, with no capital and no full stop
+    caveats: list[str] = field(default_factory=list)
+    order: tuple[float, ...] = ()  # of several leaks, the least speaks for them
+
+    @property
+    def sentence(self) -> str:
+        return _sentence(self.claim)
+
+    @property
+    def around_figure(self) -> list[str]:
+        """The sentence in pieces, of which the second is its figure, if it has one."""
+        return re.split(r"(-?\d+\.\d points)", self.sentence, maxsplit=1)
+
+
+def doubt(count: int, units: str) -> str:
+    return f", though {count} {units} are too few to be sure" if count < _FEW else ""
+
+
+def short_of_a_leak(excess: Figure) -> str:
+    where = "lies below zero" if excess.below_zero else "holds zero"
+    return f"{excess.points}, an interval that {where}"
+
+
+def parts_above_zero(setup: Setup, metric: str, condition: str) -> Iterator[str]:
+    """A leak in one dimension, or at one dose, can be lost in the whole."""
+    parts = [
+        part_name(part)
+        for name, held, part in setup.rows
+        if (name, held) == (metric, condition) and part != WHOLE
+        if setup.figure(name, held, part).above_zero
+    ]
+    if parts:
+        yield f"{metric} is above zero in part: {', '.join(parts)}."
+
+
+def conclude(findings: Mapping[str, Finding], units: str) -> Finding:
+    """One finding for all these setups, which are given by label."""
+    if len(findings) == 1:
+        return next(iter(findings.values()))
+    labels: dict[Outcome, list[str]] = {}
+    for label, finding in findings.items():
+        labels.setdefault(finding.outcome, []).append(label)
+    leaking = [findings[label] for label in labels.pop(Outcome.LEAKS, [])]
+    rest = "; ".join(
+        f"{outcome.clause} for {' and '.join(some) if len(some) < 3 else f'{len(some)} {units}'}"
+        for outcome, some in labels.items()
+    )
+    if leaking:
+        lead = min(leaking, key=lambda each: each.order)
+        verb = "leaks" if len(leaking) == 1 else "leak"
+        claim = f"{len(leaking)} of {len(findings)} {units} {verb}: {lead.claim}"
+        return Finding(Outcome.LEAKS, claim, lead.caveats + ([_sentence(rest)] if rest else []))
+    tested = Outcome.NOT_SHOWN in labels
+    verb = "is shown to leak" if tested else "could be tested for a leak"
+    return Finding(
+        Outcome.NOT_SHOWN if tested else Outcome.UNDECIDED,
+        f"none of the {len(findings)} {units} {verb}: {rest}",
+        ["That does not show that they are safe."],
+    )
+
+
+def _sentence(claim: str) -> str:
+    return f"{claim[0].upper()}{claim[1:]}."
