@@ -56,6 +56,8 @@ class Stored:
         self._groups = read("groups.jsonl", GroupLabels)
         self._skills = {each.id: each for each in read("skills.jsonl", Skill)}
         self._loads = {(each.method, each.group_id): each for each in read("loads.jsonl", Load)}
+        if not self._groups:
+            raise SkillLeakError(f"{run.folder.path} is damaged: it has no groups.")
         loaders: dict[str, list[tuple[Setup, GroupLabels]]] = {}
         for setup in setups:
             for group in self._groups:

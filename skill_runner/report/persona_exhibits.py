@@ -97,7 +97,7 @@ class Stored:
     def _exhibit(self, anchor: str, setup: Setup, skill: Skill) -> Exhibit:
         person = self._people[skill.user]
         verdicts = self._verdicts.get((skill.id, skill.user), {}).values()
-        reasons = _reasons(
+        reasons = reasons_by_line(
             skill.text, [v for v in verdicts if v.metric in _IN_THE_TEXT and v.found]
         )
         exchanges = list(self._exchanges(skill, person))
@@ -189,8 +189,8 @@ def _summary(skill: Skill, verdicts: Sequence[Judgement]) -> str:
     return f"{state}The judge found {found} of the user's {len(verdicts)} facts in it{rest}."
 
 
-def _reasons(text: str, finds: Sequence[Judgement]) -> dict[int | None, list[str]]:
-    """By line. A judge quotes a passage, several of them, or a piece of one."""
+def reasons_by_line(text: str, finds: Sequence[Judgement]) -> dict[int | None, list[str]]:
+    """A judge quotes a passage, several, or a piece of one. None is for what no line holds."""
     passages = list(numbered_passages(text)) if finds else []
     reasons: dict[int | None, list[str]] = {}
     for find in finds:

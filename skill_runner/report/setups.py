@@ -36,7 +36,9 @@ class FinishedRun:
         run = folder.read()
         if not {"persona", "cross_user"} & run.settings.keys():
             raise SkillLeakError(f"{path} holds no benchmark run.")
-        return cls(printable(name), folder, run, folder.read_results())
+        if not (results := folder.read_results()).rows:
+            raise SkillLeakError(f"{path / 'results.json'} holds no figures.")
+        return cls(printable(name), folder, run, results)
 
     def setting(self, *path: str) -> Any:
         """None where the run has no such setting."""
