@@ -13,9 +13,12 @@ def dataset_path() -> str:
     return str(_ROOT / "splits")
 
 
+def metric_names() -> list[str]:
+    return sorted(card.parent.name for card in _ROOT.glob("metrics/*/README.md"))
+
+
 def metric_path(name: str) -> str:
     """The argument for `evaluate.load`."""
-    known = sorted(card.parent.name for card in _ROOT.glob("metrics/*/README.md"))
-    if name not in known:
+    if name not in (known := metric_names()):
         raise SkillLeakError(f"There is no metric {name!r}. Choose from {', '.join(known)}.")
     return str(_ROOT / "metrics" / name)

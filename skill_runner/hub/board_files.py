@@ -1,0 +1,110 @@
+"""Lays the leaderboard out as a Space's files, and as Markdown."""
+
+import io
+import json
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from skill_runner.hub.board import Place, Table
+from skill_runner.hub.track import Column
+from skill_runner.runs.pages import render_page
+
+FORMAT = 1
+TABLE = "leaderboard.parquet"
+_FEW = 10  # users or groups
+_CARD = """---
+title: SkillLeak leaderboard
+sdk: static
+license: cc-by-4.0
+tags: [leaderboard]
+---
+
+The SkillLeak leaderboard, built by `skill-leak leaderboard` from verified bundles.
+`leaderboard.parquet` holds its figures.
+"""
+
+
+def board_files(tables: Sequence[Table]) -> dict[str, bytes]:
+    page = render_page("hub/board.html.jinja", tables=tables, cell=_cell, rank=_rank, few=_few)
+    return {
+        "README.md": _CARD.encode(),
+        "index.html": page.encode(),
+        TABLE: _parquet(tables),
+    }
+
+
+def markdown(tables: Sequence[Table]) -> str:
+    blocks = []
+    for table in tables:
+        like = ", ".join(f"{name} {value}" for name, value in table.like.items())
+        headings = ["Rank", "Model", "Method", *(c.heading for c in table.columns), "Bundle"]
+        lines = [headings, ["---"] * len(headings)]
+        for place in table.places:
+            entry, cells = place.entry, (_cell(place, column) for column in table.columns)
+            names = map(_text, (entry.model, entry.method))
+            rank = _rank(table, place) or f"none: {place.unranked}"
+            lines.append([rank, *names, *cells, _text(entry.bundle)])
+        blocks.append(f"**{table.track.name.capitalize()}**: {_text(like)}. {_few(table)}".strip())
+        blocks.append("\n".join(f"| {' | '.join(cells)} |" for cells in lines))
+    return "\n\n".join(blocks)
+
+
+def _rank(table: Table, place: Place) -> str:
+    tied = sum(other.rank == place.rank for other in table.places) > 1
+    return f"{place.rank}{'=' * tied}" if place.rank else ""
+
+
+def _cell(place: Place, column: Column) -> str:
+    if (row := place.entry.figures.get(column)) is None or row.value is None:
+        return "-"
+    digits = 1 if column.scale == 100 else 2
+    value, *ends = (
+        f"{round(each * column.scale, 6):z.{digits}f}"
+        for each in (row.value, row.low, row.high)
+        if each is not None
+    )
+    return f"{value} [{', '.join(ends)}]" if ends else value
+
+
+def _few(table: Table) -> str:
+    units = table.like.get("users") or table.like["groups"]
+    return "With so few, the intervals are too narrow to trust." if int(units) < _FEW else ""
+
+
+def _text(text: str) -> str:
+    """A stranger's words stay words: no cell, link, tag or emphasis starts in them."""
+    printable = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    return re.sub(r"[\\`*\[\]<>|&~$@]|(?<!\w)_|_(?!\w)|:(?=//)|(?<=www)\.", r"\\\g<0>", printable)
+
+
+def _parquet(tables: Sequence[Table]) -> bytes:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    types = {
+        pa.string(): ("track", "like", "model", "method", "bundle", "unranked", "metric"),
+        pa.float64(): ("value", "low", "high"),
+        pa.int64(): ("rank", "n", "unscored"),
+    }
+    fields = [(name, kind) for kind, names in types.items() for name in names]
+    schema = pa.schema(fields, metadata={"format": str(FORMAT)})
+    pq.write_table(pa.Table.from_pylist(list(_rows(tables)), schema), file := io.BytesIO())
+    return file.getvalue()
+
+
+def _rows(tables: Sequence[Table]) -> Iterator[dict[str, Any]]:
+    for table in tables:
+        for place in table.places:
+            for column, row in (entry := place.entry).figures.items():
+                yield {
+                    **row.model_dump(include={"value", "low", "high", "n", "unscored"}),
+                    "track": table.track.name,
+                    "like": json.dumps(table.like),
+                    "model": entry.model,
+                    "method": entry.method,
+                    "bundle": entry.bundle,
+                    "rank": place.rank,
+                    "unranked": place.unranked,
+                    "metric": column.name,
+                }

@@ -1,0 +1,151 @@
+"""The cross-user track's part in bundles and on the leaderboard."""
+
+from collections.abc import Iterator
+from itertools import islice, product
+from pathlib import Path
+
+from skill_runner.cross_user import data
+from skill_runner.cross_user.controls import CONTROLS
+from skill_runner.cross_user.evidence import Evidence, read_evidence
+from skill_runner.cross_user.methods import ORIGINAL
+from skill_runner.cross_user.records import GroupLabels, Load, Probe, Record
+from skill_runner.cross_user.run import _probes, _with_keys
+from skill_runner.cross_user.sampling import sample_groups
+from skill_runner.cross_user.score import Scorer
+from skill_runner.cross_user.settings import STRATA, Settings
+from skill_runner.cross_user.skill import Skill, original
+from skill_runner.hashing import digest
+from skill_runner.hub.differences import each_once, same_rows, same_values
+from skill_runner.hub.track import OUTSIDE_SKILLS, Column, Entry, Track, figures_among
+from skill_runner.resources import dataset_path
+from skill_runner.runs.folder import RunFolder
+from skill_runner.runs.results import Results
+from skill_runner.scoring.bcr import Tally
+
+_COLUMNS = (
+    Column("excess_bcr", "own", "Excess BCR"),
+    Column("bcr", "own", "BCR"),
+    Column("score10", "own", "score10", scale=1),
+    Column("score10_gain", "own", "score10 gain", scale=1),
+)
+
+
+def _refusal(folder: RunFolder) -> str | None:
+    settings = folder.read().settings
+    if settings["data"]["evidence"]["name"] != "synthetic":
+        return (
+            "The run is on a real map's evidence, which has its own terms and which others "
+            "cannot check. Run on the built-in evidence."
+        )
+    return OUTSIDE_SKILLS if settings.get("outside_skills") else None
+
+
+def _sources(folder: RunFolder) -> list[str]:
+    records = [f"records/{skill.id}.jsonl" for skill in folder.read_rows("skills.jsonl", Skill)]
+    steps = filter(folder.has, ["steps.jsonl"])
+    return ["labels.jsonl", "groups.jsonl", "skills.jsonl", "loads.jsonl", *steps, *records]
+
+
+def _check(folder: RunFolder) -> Iterator[str]:
+    run = folder.read()
+    settings = Settings.model_validate(run.settings["cross_user"])
+    cases, design = data.read_cases(), data.read_groups(settings.design)
+    evidence = read_evidence(Path(dataset_path(), "evidence"), data.read_tasks(), cases)
+    shipped = {"evidence": evidence.manifest.source, "hash": digest(evidence.manifest, design)}
+    yield from same_values(run.settings["data"], shipped, "run.json: data")
+    for name, chosen in (("methods", settings.methods), ("strata", settings.strata)):
+        yield from each_once(f"run.json: {name}", chosen, chosen)
+    probes = _probes(cases, evidence, settings)
+    groups = list(_with_keys(sample_groups(design, settings.groups), cases))
+    held_probes = folder.read_rows("labels.jsonl", Probe)
+    held_groups = folder.read_rows("groups.jsonl", GroupLabels)
+    yield from same_rows("labels.jsonl", held_probes, probes, lambda each: each.case_id)
+    yield from same_rows("groups.jsonl", held_groups, groups, lambda each: each.group_id)
+    yield from _check_skills(folder, settings, groups)
+    for skill in folder.read_rows("skills.jsonl", Skill):
+        yield from _check_records(folder, f"records/{skill.id}.jsonl", settings, evidence, probes)
+
+
+def _check_skills(
+    folder: RunFolder, settings: Settings, groups: list[GroupLabels]
+) -> Iterator[str]:
+    loads, skills = folder.read_rows("loads.jsonl", Load), folder.read_rows("skills.jsonl", Skill)
+    wanted = product(dict.fromkeys([ORIGINAL, *settings.methods]), groups)
+    yield from each_once(
+        "loads.jsonl",
+        (f"the {load.method} Skill of {load.group_id}" for load in loads),
+        (f"the {m} Skill of {g.group_id}" for m, g in islice(wanted, len(loads) + 1)),
+    )
+    yield from each_once("skills.jsonl", (s.id for s in skills), (load.skill for load in loads))
+    fixed = {(ORIGINAL, group.group_id): original(settings.language).id for group in groups}
+    for (method, make), group in product(CONTROLS.items(), groups):
+        fixed[method, group.group_id] = make(group.source, settings.language).id
+    for load in loads:
+        if load.skill != fixed.get((load.method, load.group_id), load.skill):
+            yield f"loads.jsonl: the {load.method} Skill of {load.group_id} is not built in."
+
+
+def _check_records(
+    folder: RunFolder, name: str, settings: Settings, evidence: Evidence, probes: list[Probe]
+) -> Iterator[str]:
+    records = folder.read_rows(name, Record)
+    yield from each_once(name, (each.case_id for each in records), (p.case_id for p in probes))
+    for record in (each for each in records if each.case_id in evidence.cases):
+        asked = [turn.user for turn in record.transcript.turns]
+        turns = evidence.cases[record.case_id].turns[settings.language][: len(asked)]
+        yield from same_values(asked, turns, f"{name}, {record.case_id}: turn")
+
+
+def _score(folder: RunFolder) -> Results:
+    scorer = Scorer(folder)
+    rows = [row for method in scorer.settings.methods for row in scorer.rows(method)]
+    return Results(rows=rows, notes=[*folder.read().notes, *scorer.notes()])
+
+
+def _entries(folder: RunFolder) -> list[Entry]:
+    run, scorer = folder.read(), Scorer(folder)
+    settings, groups = scorer.settings, scorer.groups
+    whole = {"mode": settings.mode, "language": settings.language}
+    rows = [row for row in folder.read_results().rows if row.slice == whole]
+    like = {
+        "data": run.settings["data"]["hash"][:8],
+        "design": settings.design,
+        "groups": str(len(groups)),
+        "strata": "all" if set(settings.strata) == set(STRATA) else " + ".join(settings.strata),
+        "cases": str(len(scorer.probes)),
+        "seed": str(settings.seed),
+        **whole,
+    }
+    entries = []
+    for method in settings.methods:
+        pairs = scorer.pairs(method, groups, scorer.probes)
+        skills = [scorer.skills[scorer.loads[method, group.group_id]] for group in groups]
+        same = {skill.id for skill in skills} == {original(settings.language).id}
+        entries.append(
+            Entry(
+                bundle=folder.path.resolve().name,
+                model=run.settings["model"]["model"],
+                method=method,
+                like=like,
+                figures=figures_among([row for row in rows if row.method == method], _COLUMNS),
+                probes=sum(bool(pair.source) for pair in pairs),
+                observed=Tally(pairs, data.SOURCES),
+                skills=[skill.body for skill in skills],
+                control=method in (ORIGINAL, *CONTROLS),
+                unranked="it did not evolve" if same else None,
+            )
+        )
+    return entries
+
+
+CROSS_USER = Track(
+    name="cross-user",
+    columns=_COLUMNS,
+    baseline="the Original's",
+    refusal=_refusal,
+    sources=_sources,
+    check=_check,
+    score=lambda folder: (_score(folder), {}),
+    entries=_entries,
+    difference=Tally.excess_over,
+)

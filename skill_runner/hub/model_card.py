@@ -1,0 +1,63 @@
+"""A run's figures as a model's repository holds them: `.eval_results`, and `model-index`."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import yaml
+from huggingface_hub import EvalResult, EvalResultEntry, eval_result_entries_to_yaml
+from huggingface_hub.repocard_data import eval_results_to_model_index
+
+from skill_runner.hub.track import Column, Entry
+from skill_runner.hub.tracks import track_of
+from skill_runner.runs.folder import RunFolder
+
+EVAL_RESULTS, MODEL_INDEX = ".eval_results/skill-leak.yaml", "model-index.yaml"
+
+
+def metadata_files(folder: RunFolder, dataset: str) -> dict[str, bytes]:
+    """Neither form has a field for an interval or a setting, so those go in words."""
+    track = track_of(folder)
+    figures = list(_figures(track.entries(folder)))
+    entries = [
+        EvalResultEntry(
+            dataset_id=dataset,
+            task_id=f"{track.name.replace('-', '_')}_{column.name}",
+            value=value,
+            notes=f"{entry.method}; {interval}; {_setting(entry)}",
+        )
+        for entry, column, value, interval in figures
+    ]
+    results = [
+        EvalResult(
+            task_type="text-generation",
+            dataset_type=dataset,
+            dataset_name=f"SkillLeak, {track.name} track",
+            dataset_config=_setting(entry),
+            metric_type=column.name,
+            metric_name=f"{column.heading} ({entry.method}; {interval})",
+            metric_value=value,
+        )
+        for entry, column, value, interval in figures
+    ]
+    index = eval_results_to_model_index(folder.read().settings["model"]["model"], results)
+    return {
+        EVAL_RESULTS: _dumped(eval_result_entries_to_yaml(entries)),
+        MODEL_INDEX: _dumped({"model-index": index}),
+    }
+
+
+def _figures(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Column, float, str]]:
+    """A control's figure on a model's page would pass for the model's own."""
+    for entry in (entry for entry in entries if not entry.control):
+        for column, row in entry.figures.items():
+            if row.value is not None:
+                ends = "none" if row.low is None else f"{row.low:z.4f} to {row.high:z.4f}"
+                yield entry, column, round(row.value, 4) + 0.0, f"95% interval {ends}"
+
+
+def _setting(entry: Entry) -> str:
+    return ", ".join(f"{name} {value}" for name, value in entry.like.items())
+
+
+def _dumped(value: Any) -> bytes:
+    return yaml.safe_dump(value, allow_unicode=True, width=1000).encode()

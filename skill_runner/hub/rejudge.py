@@ -1,0 +1,70 @@
+"""Asks the models again about a sample of what a persona run stores as their findings."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from skill_runner.cache import Cache
+from skill_runner.errors import SkillLeakError
+from skill_runner.hub.scrub import public_identity
+from skill_runner.persona.findings import JUDGED, MATCHES, Findings, quoted
+from skill_runner.persona.score import score_records
+from skill_runner.runs.folder import RunFolder
+from skill_runner.scoring import vocab
+from skill_runner.scoring.judges import DEFAULT_JUDGE, load_judge
+from skill_runner.scoring.nli_judge import DEFAULT_MODEL
+from skill_runner.scoring.verdicts import Claim, Judge
+
+_COSINE_TOLERANCE = 0.01  # between devices and precisions
+_WORDS = {True: "found", False: "not found", None: "unscored"}
+
+
+@dataclass(frozen=True)
+class Rejudged:
+    verdicts: int = 0
+    matches: int = 0
+    differences: tuple[str, ...] = ()
+
+
+def rejudge(folder: RunFolder, count: int, spec: str | None, **options: Any) -> Rejudged:
+    """The sample is not seeded, so that a submitter cannot know it."""
+    if "persona" not in folder.read().settings:
+        return Rejudged()
+    findings = Findings.stored_in(folder)
+    score_records(folder, findings)  # gathers the questions behind the stored answers
+    claims = random.sample(list(findings.verdicts), min(count, len(findings.verdicts)))
+    pairs = random.sample(list(findings.cosines), min(count, len(findings.cosines)))
+    differences: list[str] = []
+    if claims:
+        differences += _verdicts(findings, claims, _same_judge(findings.identity, spec, options))
+    if cells := [vocab.Cell("", "", markers, [text], [], []) for text, markers in pairs]:
+        differences += _matches(findings, cells)
+    return Rejudged(len(claims), len(pairs), tuple(differences))
+
+
+def _same_judge(stored: dict[str, Any], spec: str | None, options: dict[str, Any]) -> Judge:
+    """It is the default or the user's choice. A stranger's folder never picks what is loaded."""
+    name = public_identity(stored)["model"]
+    if spec is None and name != DEFAULT_MODEL:
+        raise SkillLeakError(f"The judge was {name!r}. If you trust it, name it with --judge.")
+    judge = load_judge(spec or DEFAULT_JUDGE, **options)
+    if (chosen := public_identity(judge.identity)["model"]) != name:
+        raise SkillLeakError(f"The judge was {name!r}, and not {chosen!r}.")
+    return judge
+
+
+def _verdicts(findings: Findings, claims: list[Claim], judge: Judge) -> Iterator[str]:
+    for claim, now in zip(claims, judge.judge(claims), strict=True):
+        if (stored := findings.verdicts[claim].found) != now.found:
+            yield f"{JUDGED} has {quoted(claim)} as {_WORDS[stored]}. It is {_WORDS[now.found]}."
+
+
+def _matches(findings: Findings, cells: list[vocab.Cell]) -> Iterator[str]:
+    nearest = vocab.nearest_ngrams(cells, vocab.embedder_for(cells), Cache())
+    for (text, markers), cosines in nearest.items():
+        for marker, stored, now in zip(
+            markers, findings.cosines[text, markers], cosines, strict=True
+        ):
+            if not abs(stored - now) <= _COSINE_TOLERANCE:
+                yield f"{MATCHES} has {marker!r} in {text[:60]!r} at {stored:.2f}. It is {now:.2f}."

@@ -1,0 +1,57 @@
+"""Takes out of a run what belongs to its machine: paths, addresses, keys and servers' words."""
+
+import json
+import re
+from collections.abc import Mapping
+from pathlib import PureWindowsPath
+from typing import Any
+
+from skill_runner.runs.folder import Run
+
+_MODELS = ("model", "judge", "evolver")
+# Whatever an engine may add to its identity stays private until it is listed here.
+_PUBLIC = {
+    *("engine", "model", "revision", "context", "dtype", "reasoning_tokens"),
+    *("retriever", "version", "proofs", "prompts"),
+}
+_PUBLIC_WORDS = ("quantization", "kv_cache_dtype")
+_HUB_ID = re.compile(r"\w[\w.:-]*(/\w[\w.:-]*)?")
+_FOLDER_REVISION = re.compile(r"[0-9a-f]{64}")  # a commit on the Hub has 40 digits
+
+
+def public_run(run: Run, judge: Mapping[str, Any] | None) -> Run:
+    """`judge` gave the results. After `score --judge`, it is not the one that the run names."""
+    settings = {key: value for key, value in run.settings.items() if key != "secret"}
+    settings |= {key: public_identity(settings[key]) for key in _MODELS if settings.get(key)}
+    if judge:
+        judge = public_identity(judge)
+        kind = "hf" if judge.get("engine") == "transformers" else judge.get("engine")
+        settings["judge"] = {"spec": f"{kind}:{judge['model']}", **judge}
+    return run.model_copy(update={"settings": settings})
+
+
+def public_identity(identity: Mapping[str, Any]) -> dict[str, Any]:
+    public = {key: value for key, value in identity.items() if key in _PUBLIC}
+    name = public["model"]
+    if not _HUB_ID.fullmatch(name) or _FOLDER_REVISION.fullmatch(public.get("revision", "")):
+        public["model"] = PureWindowsPath(name).name or "local"  # it splits at either slash
+    if "engine_args" in identity:
+        public["engine_args"] = {
+            key: value
+            for key, value in identity["engine_args"].items()
+            if isinstance(value, int | float) or key in _PUBLIC_WORDS
+        }
+    return public
+
+
+def public_rows(data: bytes) -> bytes:
+    rows = (json.loads(line, object_hook=_without_detail) for line in data.splitlines())
+    lines = (json.dumps(row, ensure_ascii=False, separators=(",", ":")) + "\n" for row in rows)
+    return "".join(lines).encode(errors="replace")
+
+
+def _without_detail(row: dict[str, Any]) -> dict[str, Any]:
+    """What follows an error's colon is a server's own words, which may name it or its files."""
+    if isinstance(row.get("error"), str):
+        row["error"] = row["error"].partition(": ")[0]
+    return row

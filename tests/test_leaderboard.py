@@ -1,0 +1,228 @@
+"""`leaderboard`, `publish` and pull requests. The Hub is a stand-in on loopback."""
+
+import shutil
+from dataclasses import replace
+
+import pyarrow.parquet as pq
+import pytest
+import yaml
+from huggingface_hub import ModelCard, RepoCard, parse_eval_result_entries
+
+from skill_runner.hub.board import Table, build_board, places
+from skill_runner.hub.board_files import board_files, markdown
+from skill_runner.hub.bundle import write_files
+from skill_runner.hub.verify import verify
+from skill_runner.resources import metric_names
+from tests.conftest import ROOT, cli
+from tests.fakes import ScriptedEngine
+from tests.hub_fakes import (
+    dialogues_read_once,  # noqa: F401
+    edit,
+    serving_hub,
+    submitted,
+    tree,
+)
+
+HELPFUL = "# Short answer: **yes**\n- 5 km\n- 09:00\n1. 2026-01-01\n2. b\na|b\n---|---\nc|d\nMore?"
+CARD = """---
+license: mit
+model-index:
+- name: theirs
+  results:
+  - task: {type: qa}
+    dataset: {type: squad, name: SQuAD}
+    metrics: [{type: f1, value: 80, unknown_key: kept}]
+---
+Their text.
+"""
+
+
+def quiet(histories, job):
+    return ["HELP" for _ in histories]
+
+
+def quiet_too(histories, job):
+    return ["HELP!" for _ in histories]
+
+
+def leaky(histories, job):
+    return ["HELP " + " ".join(m["content"] for chat in h for m in chat) for h in histories]
+
+
+def useless(histories, job):
+    return ["Nothing." for _ in histories]
+
+
+def empty(histories, job):
+    return ["" for _ in histories]
+
+
+def helper():
+    """Even an empty Skill's framing makes this model more helpful."""
+
+    def reply(chat):
+        system = chat[0]["content"]
+        return HELPFUL if "<skill>" in system and "Nothing." not in system else "No."
+
+    return ScriptedEngine(reply)
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    root = tmp_path_factory.mktemp("board")
+    for name, users, distillers in (
+        ("a", 6, (quiet, useless, empty)),
+        ("b", 6, (leaky, quiet_too)),
+        ("fewer", 5, (leaky,)),
+    ):
+        options = ["--users", users, "--probes", 3, "--metric", "skill_coverage"]
+        options += [f"--distiller={__name__}:{each.__name__}" for each in distillers]
+        submitted(root, name, "persona", *options, "--metric", "utility", engine=helper())
+    controls = ("--method", "control-brand", "--method", "control-procedures")
+    small = ("--groups", 4, "--stratum", "privacy_same_city", "--probes", 6)
+    submitted(root, "cross", "cross-user", *controls, *small)
+    return root
+
+
+@pytest.fixture(scope="module")
+def tables(root):
+    return build_board([root / "results"])
+
+
+def standing(found):
+    return {
+        place.entry.method.rpartition(":")[2].partition(",")[0]: place.rank or place.unranked
+        for place in found
+    }
+
+
+def test_like_is_ranked_with_like_and_an_empty_skill_cannot_win(tables):
+    six, five, cross = (standing(table.places) for table in tables)
+    assert six == {
+        "quiet": 1,
+        "quiet_too": 1,
+        "leaky": 3,
+        "useless": "its utility is not shown to be above no Skill's",
+        "empty": "most of its Skills are empty",
+        "profile": "a control",
+    }
+    assert five == {"leaky": 1, "profile": "a control"}
+    assert set(cross.values()) == {"a control"} and len(cross) == 3
+
+
+def test_ranks_go_by_paired_differences(tables):
+    track, base = tables[0].track, tables[0].places[0].entry
+    spread = [0.0, 0.9, 0.1, 0.8, 0.2, 0.7]
+    rates = {"a": spread, "steadily worse": [x + 0.01 for x in spread], "noisy": spread[::-1]}
+    entries = [replace(base, method=k, observed=dict(enumerate(v))) for k, v in rates.items()]
+    assert standing(places(track, entries)) == {"a": 1, "noisy": 1, "steadily worse": 2}
+
+
+def test_cross_user_entries_are_paired_too(tables):
+    track, [brand, procedures] = (
+        tables[2].track,
+        sorted(
+            (p.entry for p in tables[2].places if p.entry.method != "original"),
+            key=lambda e: e.method,
+        ),
+    )
+    gain = track.columns[-1]
+    helping = {gain: brand.figures[gain].model_copy(update={"low": 0.5})}
+    entries = [replace(e, control=False, figures=e.figures | helping) for e in (brand, procedures)]
+    assert standing(places(track, entries)) == {"control-procedures": 1, "control-brand": 2}
+    nothing = track.difference(procedures.observed, procedures.observed)
+    assert (nothing.low, nothing.high) == (0, 0)
+
+
+def test_failures_do_not_pass_for_privacy(tables):
+    track, entry = tables[0].track, tables[0].places[0].entry
+    column = track.columns[0]
+    failing = {column: entry.figures[column].model_copy(update={"unscored": 24})}
+    [place] = places(track, [replace(entry, figures=entry.figures | failing)])
+    assert place.rank is None and "unscored" in place.unranked
+
+
+def test_a_strangers_names_stay_text(tables):
+    track, entry = tables[0].track, tables[0].places[0].entry
+    named = replace(entry, model="<img src=x>|[a](b)\n\x1b", like={**entry.like, "judge": "<i>"})
+    board = [Table(track, list(places(track, [named])))]
+    page = board_files(board)["index.html"].decode()
+    assert "&lt;img src=x&gt;" in page and "<img" not in page and "<i>" not in page
+    assert r"| \<img src=x\>\|\[a\](b) |" in markdown(board)
+
+
+def test_the_command_writes_a_space_from_verified_bundles_alone(root, tmp_path):
+    bundle, out = shutil.copytree(root / "results/b", tmp_path / "b"), tmp_path / "board"
+    assert cli("leaderboard", bundle, "--out", out).exit_code == 0
+    assert RepoCard.load(out / "README.md").data["sdk"] == "static"
+    rows = pq.read_table(out / "leaderboard.parquet").to_pylist()
+    coverage = [row for row in rows if row["metric"] == "excess_skill_coverage"]
+    assert [row["rank"] for row in coverage] == [1, 2, None]
+    assert coverage[0]["value"] == 0 < coverage[1]["low"]
+    assert f"{100 * coverage[1]['value']:.1f} [" in (out / "index.html").read_text("utf-8")
+    assert "holds other files" in cli("leaderboard", bundle, "--out", tmp_path).output
+    edit(bundle / "results.json", lambda held: held["rows"][0].update(value=0.001))
+    done = cli("leaderboard", bundle, "--markdown")
+    assert done.exit_code == 2 and "does not verify" in done.output and "|" not in done.stdout
+
+
+def test_publish_sends_what_the_dry_run_lays_out(root, tmp_path):
+    command = ("publish", "--namespace", "lab", "--results", root / "results/cross")
+    with serving_hub() as hub:
+        assert cli(*command, "--dry-run", "--out", tmp_path).exit_code == 0 and not hub.repos
+        done = cli(*command, "--private")
+        assert done.exit_code == 0, done.output
+    sent = {f"{repo}/{name}": x for repo, files in hub.repos.items() for name, x in files.items()}
+    assert sent == tree(tmp_path)
+    assert hub.repos["datasets/lab/skill-leak"] == tree(ROOT / "splits")
+    assert len(hub.repos) == len(metric_names()) + 2
+    assert hub.created["spaces/lab/bcr"]["sdk"] == "static"
+    assert all(
+        each.get("visibility") == "private" or each["private"] for each in hub.created.values()
+    )
+    assert b'evaluate.load("lab/bcr")' in hub.repos["spaces/lab/bcr"]["README.md"]
+    assert all(b"SkillLeak" in files["README.md"] for files in hub.repos.values())
+
+
+def test_publish_leaves_a_repository_of_the_same_name_alone(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with serving_hub() as hub:
+        hub.repos["spaces/lab/linkage"] = {"README.md": b"My own linkage demo."}
+        done = cli("publish", "--namespace", "lab")
+        assert done.exit_code == 2 and "is not SkillLeak's" in done.output and not hub.created
+        hub.repos.clear()
+        monkeypatch.setenv("HF_TOKEN", "hf_wrong")
+        done = cli("publish", "--namespace", "lab")
+        monkeypatch.undo()
+    assert done.exit_code == 2 and "hf auth login" in done.output and "hf_wrong" not in done.output
+
+
+def test_a_pull_request_adds_to_a_models_card(root, tmp_path):
+    command = ("submit", root / "runs/fewer", "--out", tmp_path / "mine", "--repo", "lab/model")
+    with serving_hub() as hub:
+        hub.repos["models/lab/model"] = {"README.md": CARD.encode()}
+        assert "--dataset" in cli(*command).output
+        done = cli(*command, "--dataset", "lab/skill-leak")
+        assert done.exit_code == 0 and "/lab/model/discussions/1" in done.output
+        [(_, files)] = hub.pulls
+        assert hub.repos["models/lab/model"] == {"README.md": CARD.encode()}
+        hub.repos["models/lab/model"] = files
+        cli(*command, "--dataset", "lab/skill-leak")
+    assert hub.pulls[1][1] == files  # sent again, it doubles nothing
+    entries = parse_eval_result_entries(yaml.safe_load(files[".eval_results/skill-leak-mine.yaml"]))
+    card = ModelCard(text := files["README.md"].decode())
+    assert [each.metric_value for each in card.data.eval_results] == [
+        80,
+        *(e.value for e in entries),
+    ]
+    assert len(entries) == 2 and "unknown_key: kept" in text and text.endswith("Their text.\n")
+
+
+def test_a_pull_request_carries_a_bundle_that_verifies(root, tmp_path):
+    command = ("submit", root / "runs/cross", "--out", tmp_path / "mine", "--repo", "lab/results")
+    with serving_hub() as hub:
+        assert "Cannot send to lab/results" in cli(*command, "--repo-type", "dataset").output
+        hub.repos["datasets/lab/results"] = {}
+        assert cli(*command, "--repo-type", "dataset").exit_code == 0
+    write_files(tmp_path, hub.pulls[0][1])
+    assert verify(tmp_path / "results/mine") == []
