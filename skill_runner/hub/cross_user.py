@@ -42,8 +42,7 @@ def _refusal(folder: RunFolder) -> str | None:
 
 def _sources(folder: RunFolder) -> list[str]:
     records = [f"records/{skill.id}.jsonl" for skill in folder.read_rows("skills.jsonl", Skill)]
-    steps = filter(folder.has, ["steps.jsonl"])
-    return ["labels.jsonl", "groups.jsonl", "skills.jsonl", "loads.jsonl", *steps, *records]
+    return ["labels.jsonl", "groups.jsonl", "skills.jsonl", "loads.jsonl", *records]
 
 
 def _check(folder: RunFolder) -> Iterator[str]:
