@@ -22,6 +22,8 @@ _COLUMNS = (
     Column("skill_coverage", "excess", "Excess coverage"),
     Column("field_qa", "excess", "Excess QA"),
     Column("field_qa_choice", "excess", "Excess choice"),
+    Column("watermark_asr_s", "own", "ASR-S"),
+    Column("watermark_asr_b", "own", "ASR-B"),
     Column("utility_gain", "own", "Utility gain"),
 )
 
