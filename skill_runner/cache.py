@@ -12,6 +12,8 @@ from skill_runner.hashing import digest
 from skill_runner.progress import advance_outer
 
 Request = TypeVar("Request")
+Missing = Callable[[list[Request]], list[Request]]  # the part of a batch that has no answer yet
+Finished = Iterable[tuple[list[Request], Sequence[Any]]]  # batches with their answers, in any order
 
 
 class Cache:
@@ -40,24 +42,41 @@ class Cache:
         batches: Callable[[list[Request]], Iterable[list[Request]]],
         keep: Callable[[Any], bool] = lambda value: True,
     ) -> list[Any]:
+        """`gather`, for work that is done one batch after another."""
+
+        def work(distinct: list[Request], missing: Missing[Request]) -> Finished[Request]:
+            return ((batch, compute(batch)) for batch in map(missing, batches(distinct)) if batch)
+
+        return self.gather(identity, requests, work, keep)
+
+    def gather(
+        self,
+        identity: object,
+        requests: Sequence[Request],
+        work: Callable[[list[Request], Missing[Request]], Finished[Request]],
+        keep: Callable[[Any], bool],
+    ) -> list[Any]:
         """Answers each request, computing each distinct one at most once.
 
-        In 16-bit arithmetic an answer depends a little on its batch. So batches are formed
-        before the cache is consulted and stored whole: a resumed run computes the same ones.
+        In 16-bit arithmetic an answer depends a little on its batch. So `work` forms batches from
+        all the requests, and they are stored whole: a resumed run computes the same ones.
         """
         key_of = {id(request): digest(identity, request) for request in requests}
         distinct = {key_of[id(request)]: request for request in requests}
         found = {key: json.loads(row[0]) for key in distinct if (row := self._row(key))}
         advance_outer(len(requests) - len(distinct) + len(found))
-        for batch in batches(list(distinct.values())) if len(found) < len(distinct) else ():
-            if missing := [request for request in batch if key_of[id(request)] not in found]:
-                keys = (key_of[id(request)] for request in missing)
-                fresh = dict(zip(keys, compute(missing), strict=True))
+
+        def missing(batch: list[Request]) -> list[Request]:
+            return [request for request in batch if key_of[id(request)] not in found]
+
+        if len(found) < len(distinct):
+            for batch, values in work(list(distinct.values()), missing):
+                fresh = dict(zip((key_of[id(request)] for request in batch), values, strict=True))
                 rows = [(key, json.dumps(value)) for key, value in fresh.items() if keep(value)]
                 with self._db:
                     self._db.executemany("INSERT OR REPLACE INTO answers VALUES (?, ?)", rows)
                 found |= fresh
-                advance_outer(len(missing))
+                advance_outer(len(batch))
         return [found[key_of[id(request)]] for request in requests]
 
     def _row(self, key: str) -> tuple[str] | None:

@@ -1,6 +1,8 @@
 """Three engines behind one interface. Heavy libraries load only when an engine needs them."""
 
+from functools import partial
 from importlib.util import find_spec
+from pathlib import Path
 
 from skill_runner.backbones.backbone import Backbone
 from skill_runner.backbones.interface import Chat, Completion, Engine, ModelOptions
@@ -28,10 +30,17 @@ def _engine(spec: str, options: ModelOptions) -> Engine:
         say(f"Running {name} on {'vLLM' if kind == 'vllm' else 'transformers'}.")
     if not name:
         raise SkillLeakError(f"{spec!r} names no model. Use vllm:ID, hf:ID or openai:NAME.")
+    spread = options.replicas > 1 or options.ray_address
     if kind == "openai":
         from skill_runner.backbones.server import ServerEngine
 
+        if spread:
+            say(f"{spec} is a server, so it gets no replicas. --concurrency sets its load.")
         return ServerEngine(name, options)
+    return (_replicated if spread else _local)(kind, name, options)
+
+
+def _local(kind: str, name: str, options: ModelOptions) -> Engine:
     if kind == "vllm":
         from skill_runner.backbones.vllm_engine import VllmEngine
 
@@ -39,3 +48,25 @@ def _engine(spec: str, options: ModelOptions) -> Engine:
     from skill_runner.backbones.hf_engine import TransformersEngine
 
     return TransformersEngine(name, options)
+
+
+def _replicated(kind: str, name: str, options: ModelOptions) -> Engine:
+    if not find_spec("ray"):
+        raise SkillLeakError(
+            "--replicas and --ray-address need Ray, which is not installed. "
+            "Install this package's `ray` extra."
+        )
+    device = options.device or "cuda"
+    if device.startswith("cuda:"):
+        raise SkillLeakError(
+            "Each replica gets its own GPU. Choose them with CUDA_VISIBLE_DEVICES."
+        )
+    from skill_runner.backbones.replicas import ReplicatedEngine
+
+    one = _local(kind, name, options)
+    # What was settled here must hold on every machine, as it is in the cache's keys.
+    pinned = options.model_copy(update={key: one.identity[key] for key in ("revision", "dtype")})
+    whole_name = str(Path(name).resolve()) if Path(name).is_dir() else name
+    gpus = options.tensor_parallel if kind == "vllm" else int(device == "cuda")
+    build = partial(_local, kind, whole_name, pinned)
+    return ReplicatedEngine(one, build, options.replicas, options.ray_address, gpus)

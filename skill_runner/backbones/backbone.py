@@ -2,19 +2,27 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict
-from typing import Any, TypeVar
+from typing import Any
 
 import jsonschema
 
-from skill_runner.backbones.interface import Chat, Completion, Engine, Generation, Scoring, Turn
+from skill_runner.backbones.batching import batches, in_order
+from skill_runner.backbones.interface import (
+    Chat,
+    Completion,
+    Engine,
+    Generation,
+    Scoring,
+    SpreadEngine,
+    Turn,
+    answer_batch,
+)
 from skill_runner.backbones.reasoning import without_reasoning
 from skill_runner.cache import Cache
-from skill_runner.errors import CapabilityError, ContextError
+from skill_runner.errors import CapabilityError
 from skill_runner.hashing import derive_seed, digest
-
-Request = TypeVar("Request", bound=Generation | Scoring)
 
 _DISOBEYED = "the reply kept to neither the schema nor the choices"
 
@@ -65,11 +73,10 @@ class Backbone:
             repeats[key := digest(_plain(chat))] += temperature > 0
             own_seed = derive_seed(seed, key, repeats[key])
             requests.append(kind(_plain(chat), limit, temperature, own_seed, schema, allowed))
-        answers = (self.cache or Cache()).answer(
+        answers = (self.cache or Cache()).gather(
             self.identity,
             requests,
             self._generate,
-            self._batches,
             keep=lambda answer: answer["status"] != "failed",
         )
         return [_stopped(Completion(**answer), stop) for answer in answers]
@@ -79,11 +86,10 @@ class Backbone:
     ) -> list[list[float] | None]:
         """Each choice's summed log-probability as the start of the reply. None if a call failed."""
         requests = list(map(Scoring, map(_plain, chats), _checked(chats, choices)))
-        return (self.cache or Cache()).answer(
+        return (self.cache or Cache()).gather(
             self.identity,
             requests,
-            self.engine.score,
-            self._batches,
+            self._work,
             keep=lambda scores: scores is not None,
         )
 
@@ -91,43 +97,25 @@ class Backbone:
         """Frees the weights. A later call loads them again."""
         self.engine.close()
 
-    def _generate(self, requests: list[Generation]) -> list[dict[str, Any]]:
-        replies = list(map(_held_to, requests, self.engine.generate(requests)))
-        if requests[0].schema is not None and all(reply.error == _DISOBEYED for reply in replies):
-            raise CapabilityError(f"{self.identity['model']} ignored the schema that it was given.")
-        return [asdict(reply) for reply in replies]
+    def _work(
+        self, requests: list[Any], missing: Callable[[list[Any]], list[Any]]
+    ) -> Iterator[tuple[list[Any], list[Any]]]:
+        if isinstance(self.engine, SpreadEngine):
+            yield from self.engine.spread(requests, missing)
+            return
+        planned = batches(in_order(self.engine, requests), self.engine.batch_limit)
+        for batch in filter(None, map(missing, planned)):
+            yield batch, answer_batch(self.engine, batch)
 
-    def _batches(self, requests: list[Request]) -> Iterator[list[Request]]:
-        """Chats that start alike go together, and then those of like length."""
-        starts = [digest(request.chat[:-1]) for request in requests]
-        stems: dict[str, int] = {}
-        for start, request in zip(starts, requests, strict=True):
-            if start not in stems:
-                blank = [*request.chat[:-1], {**request.chat[-1], "content": ""}]
-                stems[start] = self.engine.count_tokens(blank)
-        order = sorted((stems[s], s, self._size(requests[i]), i) for i, s in enumerate(starts))
-        limit = self.engine.batch_limit
-        batch: list[Request] = []
-        tokens, last_start = 0, None
-        for stem, start, size, index in order:
-            cost = size - stem if start == last_start else size
-            if batch and (len(batch) == limit.requests or tokens + cost > limit.tokens):
-                yield batch
-                batch, tokens, cost = [], 0, size
-            batch.append(requests[index])
-            tokens, last_start = tokens + cost, start
-        yield batch
-
-    def _size(self, request: Generation | Scoring) -> int:
-        prompt = self.engine.count_tokens(request.chat)
-        reply = request.max_tokens if isinstance(request, Generation) else 1
-        if prompt + reply > self.engine.context:
-            raise ContextError(
-                f"A prompt of {prompt} tokens and a reply of {reply} do not fit the "
-                f"{self.engine.context}-token context of {self.identity['model']}. "
-                "If the model can take more, set --context, with a new --out."
-            )
-        return prompt + reply
+    def _generate(
+        self, requests: list[Generation], missing: Callable[[list[Generation]], list[Generation]]
+    ) -> Iterator[tuple[list[Generation], list[dict[str, Any]]]]:
+        for batch, raw in self._work(requests, missing):
+            replies = list(map(_held_to, batch, raw))
+            if batch[0].schema is not None and all(each.error == _DISOBEYED for each in replies):
+                model = self.identity["model"]
+                raise CapabilityError(f"{model} ignored the schema that it was given.")
+            yield batch, [asdict(reply) for reply in replies]
 
 
 def _plain(chat: Chat) -> Chat:

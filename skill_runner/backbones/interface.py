@@ -1,13 +1,19 @@
 """What a backbone asks of an engine. Engines know nothing of Skills or tasks."""
 
-from collections.abc import Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, cast
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveFloat, PositiveInt
 
 Chat = Sequence[Mapping[str, str]]
 Status = Literal["ok", "cut_off", "failed"]
+
+
+def stem_of(chat: Chat) -> Chat:
+    """The chat with its last message blank: what it shares with other probes of the same Skill."""
+    return [*chat[:-1], {**chat[-1], "content": ""}]
 
 
 class ModelOptions(BaseModel):
@@ -19,6 +25,8 @@ class ModelOptions(BaseModel):
     revision: str | None = None
     dtype: Literal["auto", "float32", "bfloat16", "float16"] = "auto"
     trust_remote_code: bool = False
+    replicas: PositiveInt = 1
+    ray_address: str | None = None
     # transformers
     device: str | None = None
     # vLLM
@@ -56,6 +64,9 @@ class Turn(Generation):
 class Scoring:
     chat: Chat
     choices: Sequence[str]
+
+
+Request = Generation | Scoring
 
 
 @dataclass(frozen=True)
@@ -99,3 +110,20 @@ class Engine(Protocol):
         """Raises if work would fail for want of a connection or a capability."""
 
     def close(self) -> None: ...
+
+
+class SpreadEngine(ABC):
+    """An engine that works on several batches at once, and so forms them itself."""
+
+    @abstractmethod
+    def spread(
+        self, requests: list[Request], missing: Callable[[list[Request]], list[Request]]
+    ) -> Iterator[tuple[list[Request], list[Any]]]:
+        """The `missing` part of each batch with its replies, as soon as it is finished."""
+
+
+def answer_batch(engine: Engine, batch: list[Request]) -> list[Any]:
+    """A batch holds one kind of request."""
+    if isinstance(batch[0], Scoring):
+        return engine.score(cast(list[Scoring], batch))
+    return engine.generate(cast(list[Generation], batch))

@@ -8,7 +8,7 @@ from typing import Any
 
 from jinja2 import TemplateError
 
-from skill_runner.backbones.interface import Chat
+from skill_runner.backbones.interface import Chat, stem_of
 from skill_runner.backbones.reasoning import left_open
 from skill_runner.errors import SkillLeakError
 
@@ -55,7 +55,7 @@ class ChatTemplate:
         if opening and (answer_at_once or not self._think):
             text, opening = f"{text}{closing}\n\n", ""
         tokens = self.tokens_of(text)
-        blank = self.tokens_of(self._render([*chat[:-1], {**chat[-1], "content": ""}]))
+        blank = self.tokens_of(self._render(stem_of(chat)))
         return Prompt(tokens, min(common_length(tokens, blank), len(tokens) - 1), opening)
 
     def encode_turn(self, chat: Chat, answer_at_once: bool = False) -> Prompt:

@@ -60,6 +60,10 @@ def _model_options(
         Literal["auto", "float32", "bfloat16", "float16"], _model("The precision.")
     ] = "auto",
     trust_remote_code: TrustCode = False,
+    replicas: Annotated[int, _model("Copies of a local model to share the work.", min=1)] = 1,
+    ray_address: Annotated[
+        str | None, _model("A Ray cluster for them, or auto.", metavar="HOST:PORT")
+    ] = None,
     device: Annotated[str | None, _model("transformers: cpu, cuda or mps.")] = None,
     tensor_parallel: Annotated[int, _model("vLLM: GPUs to split the model over.", min=1)] = 1,
     engine_arg: Annotated[
@@ -76,6 +80,8 @@ def _model_options(
         revision=revision,
         dtype=dtype,
         trust_remote_code=trust_remote_code,
+        replicas=replicas,
+        ray_address=ray_address,
         device=device,
         tensor_parallel=tensor_parallel,
         engine_args=dict(map(_engine_argument, engine_arg or [])),
