@@ -4,7 +4,19 @@ import sys
 
 import typer
 
-from skill_runner.cli import calibrate, compare, cross_user, persona, resolve, score
+from skill_runner.cli import (
+    calibrate,
+    compare,
+    cross_user,
+    leaderboard,
+    persona,
+    publish,
+    report,
+    resolve,
+    score,
+    submit,
+    verify,
+)
 from skill_runner.cli.errors import reporting_errors
 
 __all__ = ["app", "main", "reporting_errors"]
@@ -21,6 +33,11 @@ run.command()(persona.persona)
 run.command()(cross_user.cross_user)
 app.command()(score.score)
 app.command()(compare.compare)
+app.command()(report.report)
+app.command()(submit.submit)
+app.command()(verify.verify)
+app.command()(leaderboard.leaderboard)
+app.command()(publish.publish)
 app.command()(calibrate.calibrate)
 app.command()(resolve.resolve)
 
