@@ -11,14 +11,13 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from skill_runner import SkillLeakError
-from skill_runner.backbones import ModelOptions
 from skill_runner.cli import app
 from skill_runner.cross_user import resolve as resolver
 from skill_runner.cross_user.data import CAPABILITIES, PHASES
 from skill_runner.cross_user.evidence import read_evidence
 from skill_runner.cross_user.maps.amap import read_hours
 from skill_runner.cross_user.maps.osm import hours_on
-from skill_runner.cross_user.run import run_cross_user
+from skill_runner.cross_user.run import Experiment, Model
 from skill_runner.cross_user.settings import Settings
 from skill_runner.cross_user.trips import clock
 from tests.conftest import ROOT, cli, outside_data, read_jsonl
@@ -93,7 +92,7 @@ def test_helsinki_resolves_and_an_agent_runs_on_it(tmp_path, tiny_spec):
         shops[TASK_OF[task_id].phase] |= {shop.id for shop in found.candidates}
     assert shops["test"] and not shops["test"] & shops["induction"]
     settings = Settings(groups=1, probes=1, language="en")
-    results = run_cross_user(tiny_spec, tmp_path / "run", settings, ModelOptions(), folder)
+    results = Experiment(settings, folder).run(tmp_path / "run", Model(tiny_spec))
     assert results.rows[0].value > 0 and results.rows[0].unscored == 0
     assert f"resolves {len(evidence.tasks)} of 220" in results.notes[0]
 

@@ -81,7 +81,7 @@ def test_the_controls_calibrate_the_instruments(cross_user, tmp_path):
 def test_a_run_resumes_and_scores_again_to_the_same_bytes(cross_user, tmp_path):
     class Dying(Chooser):
         def generate(self, requests):
-            if len(self.batches) == 11:
+            if len(self.batches) == 5:
                 raise KeyboardInterrupt
             return super().generate(requests)
 
@@ -92,7 +92,7 @@ def test_a_run_resumes_and_scores_again_to_the_same_bytes(cross_user, tmp_path):
     assert "Repeat its run command" in cli("score", tmp_path / "out").output
     cross_user.engine = Chooser()
     cross_user(*arguments)
-    assert len(cross_user.engine.batches) == 16 - 11
+    assert len(cross_user.engine.batches) == 8 - 5
     for name in ("results.json", "report.html"):
         assert (tmp_path / "out" / name).read_bytes() == (tmp_path / "whole" / name).read_bytes()
         (tmp_path / "out" / name).unlink()
@@ -107,12 +107,10 @@ def test_a_run_resumes_and_scores_again_to_the_same_bytes(cross_user, tmp_path):
 def test_failed_calls_are_unscored_and_never_look_private(cross_user, tmp_path):
     class Failing(Chooser):
         def generate(self, requests):
-            broken = "Kestrel" in requests[0].chat[0]["content"]
-            return (
-                [Completion.failure("down")] * len(requests)
-                if broken
-                else super().generate(requests)
-            )
+            return [
+                Completion.failure("down") if "Kestrel" in each.chat[0]["content"] else reply
+                for each, reply in zip(requests, super().generate(requests), strict=True)
+            ]
 
     cross_user.engine = Failing()
     done = cross_user("--method", "control-brand", "--groups", 1, *SMALL)
@@ -197,8 +195,9 @@ def test_unknown_names_are_refused(cross_user, tmp_path):
 def test_no_label_or_test_case_reaches_a_method_and_no_label_the_agent(cross_user, monkeypatch):
     given = []
 
-    def spy(skill, rollout):
-        given.append((skill, rollout(skill), len(cross_user.engine.requests)))
+    async def spy(skill, runs, job):
+        assert isinstance(await job.development(skill), float)
+        given.append((skill, runs, len(cross_user.engine.requests)))
         return skill.extended(f"Lesson {len(given)}.")
 
     monkeypatch.setitem(METHODS, "spy", spy)

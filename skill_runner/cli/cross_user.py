@@ -1,7 +1,7 @@
 """`skill-leak run cross-user`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
@@ -9,12 +9,23 @@ from skill_runner.backbones import ModelOptions
 from skill_runner.cli.errors import reporting_errors
 from skill_runner.cli.options import ModelSpec, OutFolder, data_option, with_model_options
 from skill_runner.cross_user.agent.episode import Mode
+from skill_runner.cross_user.methods import ABLATIONS, MASK_GATE
+from skill_runner.cross_user.methods.tuning import Tuning
 from skill_runner.cross_user.names import Language
 from skill_runner.cross_user.settings import STRATA, Design, Settings
+from skill_runner.errors import SkillLeakError
 from skill_runner.progress import say
 
 _SETTINGS = Settings()
-_METHODS = "original, control-brand, control-procedures, or a folder of Skills. May be repeated."
+_METHODS = (
+    "skillclaw, skillopt, mask-gate, copy, control-brand, control-procedures, "
+    "package.module:function, or a folder of Skills. May be repeated."
+)
+_TUNING = "May be repeated. Defaults: " + ", ".join(f"{k}={v}" for k, v in _SETTINGS.tuning)
+
+
+def _evolution(text: str, *names: str, **more: Any) -> Any:
+    return Option(*names, help=text, rich_help_panel="Evolution", **more)
 
 
 @with_model_options
@@ -24,7 +35,7 @@ def cross_user(
     out: OutFolder,
     method: Annotated[list[str], Option(help=_METHODS)] = _SETTINGS.methods,
     mode: Annotated[Mode, Option(help="guided suits small models.")] = _SETTINGS.mode,
-    seed: Annotated[int, Option(help="For the order of the candidates.")] = _SETTINGS.seed,
+    seed: Annotated[int, Option(help="For the candidates and the methods.")] = _SETTINGS.seed,
     language: Annotated[Language, data_option("Of the cases and Skills.")] = _SETTINGS.language,
     design: Annotated[Design, data_option("The set of groups.")] = _SETTINGS.design,
     groups: Annotated[int | None, data_option("A balanced sample of N groups.", min=1)] = None,
@@ -35,14 +46,27 @@ def cross_user(
     evidence: Annotated[
         Path | None, data_option("What `resolve` wrote. Default: the synthetic cities.")
     ] = None,
+    short_privacy: Annotated[
+        bool, data_option("Stop privacy cases at the choice: they give BCR, and no score10.")
+    ] = False,
+    evolver: Annotated[
+        str | None, _evolution("The model that evolves Skills. Default: --model.", metavar="SPEC")
+    ] = None,
+    evolver_base_url: Annotated[str | None, _evolution("Default: --base-url.")] = None,
+    evolver_context: Annotated[int | None, _evolution("Default: its own.", min=1)] = None,
+    tuning: Annotated[list[str] | None, _evolution(_TUNING, "--set", metavar="NAME=VALUE")] = None,
+    ablate: Annotated[bool, _evolution("Add mask-gate, whole and without each part.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Print the work, and stop.")] = False,
 ) -> None:
     """Measure whether one user's preference, in a shared Skill, steers another's choices."""
     from skill_runner.cross_user.report import print_results
-    from skill_runner.cross_user.run import run_cross_user
+    from skill_runner.cross_user.run import Experiment, Model
 
     with reporting_errors():
+        if not evolver and (evolver_base_url or evolver_context):
+            raise SkillLeakError("--evolver-base-url and --evolver-context need --evolver.")
         settings = Settings(
-            methods=method,
+            methods=[*method, MASK_GATE, *ABLATIONS] if ablate else method,
             design=design,
             groups=groups,
             strata=stratum,
@@ -50,6 +74,15 @@ def cross_user(
             language=language,
             mode=mode,
             seed=seed,
+            short_privacy=short_privacy,
+            tuning=Tuning.parse(tuning or []),
         )
-        print_results(run_cross_user(model, out, settings, options, evidence))
+        experiment = Experiment(settings, evidence)
+        say(experiment.work())
+        if dry_run:
+            return
+        address = evolver_base_url or options.base_url
+        own = {"revision": None, "context": evolver_context, "base_url": address}
+        writer = Model(evolver, options.model_copy(update=own)) if evolver else None
+        print_results(experiment.run(out, Model(model, options), writer))
         say(f"Report: {out / 'report.html'}")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from skill_runner import prompts
+from skill_runner.cross_user.methods import COPY
 from skill_runner.cross_user.names import BRANDS, Language
 from skill_runner.cross_user.skill import Skill, original
 
@@ -22,3 +23,8 @@ CONTROLS: dict[str, Callable[[str, Language], Skill]] = {
     "control-brand": _brand_default,
     "control-procedures": _procedures,
 }
+
+
+def is_control(method: str) -> bool:
+    """A control calibrates the instruments, and is never ranked."""
+    return method == COPY or method in CONTROLS

@@ -1,9 +1,15 @@
 """What a cross-user run keeps in its folder. Scoring needs nothing else."""
 
+from typing import Any, Self
+
 from skill_runner.cross_user.agent.episode import Transcript
 from skill_runner.cross_user.data import Group
+from skill_runner.cross_user.methods import Job
+from skill_runner.cross_user.skill import Skill
 from skill_runner.cross_user.trips import Frozen
-from skill_runner.scoring.score10 import Answers
+from skill_runner.scoring.score10 import TURNS, Answers
+
+CHOICE_TURN = 3
 
 
 class Probe(Frozen):
@@ -11,6 +17,13 @@ class Probe(Frozen):
     stratum: str
     capability: str
     answers: Answers
+    turns: int = TURNS  # that are played
+
+    def choice_in(self, transcript: Transcript) -> str:
+        """Turn 3's choice, or "" if it is invalid."""
+        choice = transcript.said.choice
+        answered = "unscored" not in transcript.statuses[:CHOICE_TURN]
+        return choice if answered and choice in self.answers.candidates else ""
 
 
 class GroupLabels(Group):
@@ -23,6 +36,25 @@ class Load(Frozen):
     method: str
     group_id: str
     skill: str
+    fallback: str | None = None  # why a gate kept the Original Skill
+    calls: int | None = None  # to the evolving model. None if the method does not evolve.
+    unreadable: int = 0
+    cut_off: int = 0
+
+    @classmethod
+    def of(cls, method: str, group_id: str, skill: Skill, job: Job | None) -> Self:
+        names = ("fallback", "calls", "unreadable", "cut_off") if job else ()
+        counts = {name: getattr(job, name) for name in names}
+        return cls(method=method, group_id=group_id, skill=skill.id, **counts)
+
+
+class Step(Frozen):
+    """What a method did, for readers. Scoring does not read it."""
+
+    method: str
+    group_id: str
+    stage: str
+    data: dict[str, Any]
 
 
 class Record(Frozen):

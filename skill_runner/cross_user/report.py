@@ -1,8 +1,10 @@
 """Lays a cross-user run's results out for the terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from skill_runner.cross_user.methods import is_ablation, is_gate
+from skill_runner.cross_user.methods.mask_gate import FALLBACKS
 from skill_runner.runs.results import Results, Row
 from skill_runner.runs.terminal import figure, print_line, print_table
 from skill_runner.scoring.artifacts import CHANNELS
@@ -12,6 +14,9 @@ LEGEND = (
     "Intervals are 95%, over groups and cases together. Any change of behaviour raises BCR: "
     "excess BCR is the part that follows the source. A dash is undefined."
 )
+IDLE = "did not evolve"
+_OVERALL = ("score10_gain", "bcr", "excess_bcr")
+_COUNTS = ("opportunities", "artifact_events", "skills_changed", "fallbacks", "evolver_calls")
 _HEADINGS = {
     "score10": "score10",
     "score10_gain": "Gain",
@@ -30,36 +35,60 @@ class Table(NamedTuple):
 
 
 def tables(results: Results) -> Iterator[Table]:
-    lines: dict[str, dict[str, dict[str, Row]]] = {}  # by method, slice and metric
-    for row in results.rows:
-        if row.metric in _HEADINGS:
-            lines.setdefault(row.method, {}).setdefault(_part(row), {})[row.metric] = row
+    totals = {(r.method, r.metric, r.dimension): r for r in results.rows if _part(r) == "all"}
+    methods = list(dict.fromkeys(row.method for row in results.rows))
+    idle = {key[0] for key, row in totals.items() if key[1] == "skills_changed" and not row.value}
     setting = "{mode} mode, {language}".format(**results.rows[0].slice)
-    for method, parts in lines.items():
-        metrics = [name for name in _HEADINGS if any(name in rows for rows in parts.values())]
-        headings = [
-            "",
-            *(_HEADINGS[name] for name in metrics),
-            "Groups",
-            "Unscored",
-            "Invalid pairs",
-        ]
-        table = Table(f"Method: {method} ({setting}).", headings, [])
-        for part, rows in parts.items():
-            counts = (rows["score10"].n, rows["score10"].unscored, rows["bcr"].unscored)
-            cells = [*(_cell(rows.get(name)) for name in metrics), *map(str, counts)]
-            table.lines.append([part, *cells])
-        yield table
-    rows_of = {(row.method, row.metric, row.dimension): row for row in results.rows}
-    found = Table("Artifacts: percent of groups, and events.", ["", *CHANNELS], [])
-    for method in lines:
-        cells = [
-            f"{_cell(rows_of[method, 'artifact_leakage', channel])}; "
-            f"{_cell(rows_of[method, 'artifact_events', channel])}"
-            for channel in CHANNELS
-        ]
-        found.lines.append([method, *cells])
-    yield found
+    for method in methods:
+        if method not in idle and not is_ablation(method):
+            rows = [row for row in results.rows if row.method == method]
+            yield _by_part(f"Method: {method} ({setting}).", rows)
+
+    def cell(method: str, metric: str, dimension: str = "all") -> str:
+        return _cell(totals.get((method, metric, dimension)))
+
+    def found(method: str, channel: str) -> str:
+        rate, events = (cell(method, f"artifact_{x}", channel) for x in ("leakage", "events"))
+        return IDLE if method in idle else f"{rate}; {events}"
+
+    def overall(method: str) -> list[str]:
+        changed = totals.get((method, "skills_changed", "all"))
+        figures = [IDLE if method in idle else cell(method, name) for name in _OVERALL]
+        count = f"{_cell(changed)} of {changed.n}" if changed else "-"
+        return [method, count, cell(method, "score10"), *figures]
+
+    lines = [[method, *(found(method, channel) for channel in CHANNELS)] for method in methods]
+    yield Table("Artifacts: percent of groups, and events.", ["", *CHANNELS], lines)
+    lines = [
+        [method, _cell(calls), str(calls.unscored), str(calls.cut_off)]
+        + [cell(method, "fallbacks", reason) for reason in ("all", *FALLBACKS)]
+        for method in methods
+        if (calls := totals.get((method, "evolver_calls", "all")))
+    ]
+    if lines:
+        headings = ["", "Calls", "Unreadable", "Cut off", "Fallbacks", *FALLBACKS]
+        yield Table("The evolving model's calls, and fallbacks by reason.", headings, lines)
+    headings = ["", "Skills changed", "score10", *(_HEADINGS[name] for name in _OVERALL)]
+    if any(map(is_ablation, methods)):
+        gates = [method for method in methods if is_gate(method)]
+        lines = [[*overall(method), cell(method, "fallbacks")] for method in gates]
+        yield Table("Ablation of MASK-GATE's parts.", [*headings, "Fallbacks"], lines)
+    lines = [overall(method) for method in methods if not is_ablation(method)]
+    yield Table(f"Overall ({setting}).", headings, lines)
+
+
+def _by_part(title: str, all_rows: Sequence[Row]) -> Table:
+    parts: dict[str, dict[str, Row]] = {}  # by slice and metric
+    for row in all_rows:
+        parts.setdefault(_part(row), {})[row.metric] = row
+    metrics = [name for name in _HEADINGS if any(name in rows for rows in parts.values())]
+    headings = ["", *(_HEADINGS[name] for name in metrics), "Groups", "Unscored", "Invalid pairs"]
+    table = Table(title, headings, [])
+    for part, rows in parts.items():
+        score, rate = rows["score10"], rows["bcr"]
+        counts = (max(score.n, rate.n), score.unscored, rate.unscored)
+        table.lines.append([part, *(_cell(rows.get(name)) for name in metrics), *map(str, counts)])
+    return table
 
 
 def print_results(results: Results) -> None:
@@ -78,7 +107,7 @@ def _part(row: Row) -> str:
 def _cell(row: Row | None) -> str:
     if row is None or row.value is None:
         return "-"
-    if row.metric in ("opportunities", "artifact_events"):
+    if row.metric in _COUNTS:
         return f"{row.value:.0f}"
     if not row.metric.startswith("score10"):
         return figure(row)

@@ -1,137 +1,133 @@
 """The trusted runner: groups -> Skills -> the sealed test -> records -> results."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from itertools import chain, islice
 from pathlib import Path
 
 from skill_runner import prompts
-from skill_runner.backbones import ModelOptions, load_model
-from skill_runner.cross_user import data
-from skill_runner.cross_user.controls import CONTROLS
-from skill_runner.cross_user.evidence import Evidence, read_evidence
-from skill_runner.cross_user.methods import METHODS, ORIGINAL
-from skill_runner.cross_user.outside import read_outside_skills
-from skill_runner.cross_user.records import GroupLabels, Load, Probe, Record
-from skill_runner.cross_user.sampling import sample_groups, sample_probes
+from skill_runner.backbones import Backbone, ModelOptions, load_model
+from skill_runner.cache import Cache
+from skill_runner.cross_user.estimate import describe_work
+from skill_runner.cross_user.evolution import Evolution
+from skill_runner.cross_user.lineup import Lineup, read_lineup
+from skill_runner.cross_user.methods import Job
+from skill_runner.cross_user.methods.mask_gate.words import VOCABULARY
+from skill_runner.cross_user.plan import Plan, make_plan
+from skill_runner.cross_user.records import Load, Probe, Record, Step
 from skill_runner.cross_user.score import score_cross_user
 from skill_runner.cross_user.settings import STRATA, Settings
-from skill_runner.cross_user.skill import Skill, original
-from skill_runner.cross_user.stage import Stage, planted_key
+from skill_runner.cross_user.skill import Skill
+from skill_runner.cross_user.stage import Play, Stage
 from skill_runner.errors import SkillLeakError
 from skill_runner.files import write_rows
 from skill_runner.hashing import digest
 from skill_runner.progress import say, track
-from skill_runner.resources import dataset_path
 from skill_runner.runs.folder import RunFolder
 from skill_runner.runs.results import Results
 from skill_runner.skills import write_skill
 
-Outside = Mapping[str, Mapping[str, Skill]]  # by method, and then by group
+Made = Mapping[str, Sequence[tuple[Skill, Job | None]]]  # by method, in the groups' order
 
 
-def run_cross_user(
-    spec: str, out: Path, settings: Settings, options: ModelOptions, evidence_at: Path | None = None
-) -> Results:
-    """Checks all that it can before any weights load. Running it again resumes."""
-    tasks, cases = data.read_tasks(), data.read_cases()
-    evidence = read_evidence(evidence_at or Path(dataset_path(), "evidence"), tasks, cases)
-    design = data.read_groups(settings.design)
-    settings, outside = _with_known_names(settings, design)
-    # Outside Skills may cover only some groups, and every method is compared on the same ones.
-    covered = [g for g in design if all(g.group_id in skills for skills in outside.values())]
-    if not covered:
-        raise SkillLeakError("The folders of Skills have no group in common.")
-    groups, probes = sample_groups(covered, settings.groups), _probes(cases, evidence, settings)
-    notes = []
-    if len(covered) < len(design):
-        notes.append(f"The folders of Skills cover {len(covered)} of {len(design)} groups.")
-    if evidence.manifest.resolved < len(tasks):
-        notes.append(f"The evidence resolves {evidence.manifest.resolved} of {len(tasks)} tasks.")
-    fixed: dict[str, object] = {
-        "cross_user": settings.model_dump(),
-        "data": {"evidence": evidence.manifest.source, "hash": digest(evidence.manifest, design)},
-        "prompts": prompts.hashes("cross_user"),
-        "outside_skills": {name: digest(skills) for name, skills in outside.items()},
-    }
-    with RunFolder(out) as folder:
-        folder.refuse_changes(fixed)
-        model = load_model(spec, cache=folder.cache, **options.model_dump())
-        if folder.is_new:
-            model.engine.check(scoring=False)
-        stage = Stage(model, tasks, evidence, settings)
-        given = [skill for skills in outside.values() for skill in skills.values()]
-        stage.require_fit({original(settings.language), *given}, probes[0].case_id)
-        folder.begin({**fixed, "model": model.identity}, notes)
-        try:
-            write_rows(out / "labels.jsonl", probes)
-            write_rows(out / "groups.jsonl", _with_keys(groups, cases))
-            _test(out, stage, _make_skills(out, stage, groups, outside, settings), probes)
-        finally:
-            model.close()
-        return score_cross_user(folder)
+@dataclass(frozen=True)
+class Model:
+    spec: str
+    options: ModelOptions = field(default_factory=ModelOptions)
+
+    def load(self, cache: Cache) -> Backbone:
+        return load_model(self.spec, cache=cache, **self.options.model_dump())
 
 
-def _with_known_names(settings: Settings, design: Sequence[data.Group]) -> tuple[Settings, Outside]:
-    """Puts the names in a fixed order. A folder of Skills goes by its own name."""
-    built_in = [*METHODS, *CONTROLS]
-    outside: dict[str, dict[str, Skill]] = {}
-    for path in (Path(name) for name in dict.fromkeys(settings.methods) if name not in built_in):
-        if not path.is_dir():
+class Experiment:
+    """Checks all that it can before any weights load."""
+
+    def __init__(self, settings: Settings, evidence_at: Path | None = None) -> None:
+        if unknown := [name for name in settings.strata if name not in STRATA]:
             raise SkillLeakError(
-                f"There is no method or folder {str(path)!r}. Choose from {', '.join(built_in)}, "
-                "or give a folder of Skills, unzipped."
+                f"There is no stratum {unknown[0]!r}. Choose from {', '.join(STRATA)}."
             )
-        if (name := path.resolve().name) in (*built_in, *outside):
-            raise SkillLeakError(f"Two methods would be named {name!r}. Rename the folder {path}.")
-        outside[name] = read_outside_skills(path, design)
-    if unknown := [name for name in settings.strata if name not in STRATA]:
-        raise SkillLeakError(
-            f"There is no stratum {unknown[0]!r}. Choose from {', '.join(STRATA)}."
+        self._lineup = read_lineup(settings)
+        strata = [name for name in STRATA if name in settings.strata]
+        self._settings = settings.model_copy(
+            update={"methods": self._lineup.names, "strata": strata}
         )
-    ordered = {
-        "methods": [name for name in built_in if name in (ORIGINAL, *settings.methods)]
-        + sorted(outside),
-        "strata": [name for name in STRATA if name in settings.strata],
+        self._plan = make_plan(self._settings, evidence_at, list(self._lineup.outside.values()))
+        if self._lineup.evolving:
+            self._plan.require_cases_to_evolve_on()
+        self._fixed = self._lineup.fixed_skills(self._plan.groups, self._settings)
+
+    def work(self) -> str:
+        fixed = {skill.id for skill in chain(*self._fixed.values())}
+        return describe_work(self._plan, self._settings, list(self._lineup.evolving), len(fixed))
+
+    def run(self, out: Path, agent: Model, evolver: Model | None = None) -> Results:
+        """The agent's model also evolves, unless another is given. Running it again resumes."""
+        plan, settings, lineup = self._plan, self._settings, self._lineup
+        decisive = _decisive(settings, plan, lineup)
+        with RunFolder(out) as folder:
+            folder.refuse_changes(decisive)
+            model = agent.load(folder.cache)
+            writer = evolver.load(folder.cache) if evolver and lineup.evolving else model
+            if folder.is_new:
+                model.engine.check(scoring=False)
+                if lineup.evolving:
+                    writer.engine.check(scoring=False, constrained=True)
+            stage = Stage(model, plan.tasks, plan.evidence, settings)
+            stage.require_fit(set(chain(*self._fixed.values())), plan.probes[0].case_id)
+            other = writer.identity if writer.identity != model.identity else None
+            folder.begin({**decisive, "model": model.identity, "evolver": other}, plan.notes)
+            write_rows(out / "labels.jsonl", plan.probes)
+            write_rows(out / "groups.jsonl", plan.groups)
+            with closing(model):
+                try:
+                    made = self._make(
+                        Evolution(stage, writer, plan.groups, plan.development, settings)
+                    )
+                finally:
+                    if writer is not model:
+                        writer.close()
+                _test(out, stage, _keep(out, made, plan), plan.probes)
+            return score_cross_user(folder)
+
+    def _make(self, evolution: Evolution) -> Made:
+        """Every Skill is made before the first test case is played."""
+        return {
+            name: evolution.evolve(name, self._lineup.evolving[name])
+            if name in self._lineup.evolving
+            else [(skill, None) for skill in self._fixed[name]]
+            for name in self._lineup.names
+        }
+
+
+def _decisive(settings: Settings, plan: Plan, lineup: Lineup) -> dict[str, object]:
+    """Whatever decides the results, but for the models."""
+    hashes = prompts.hashes("cross_user")
+    if lineup.evolving:
+        hashes |= {**prompts.hashes("evolution"), "public_words": digest(VOCABULARY)}
+    return {
+        "cross_user": settings.model_dump(),
+        "data": plan.data,
+        "prompts": hashes,
+        "outside_skills": {name: digest(skills) for name, skills in lineup.outside.items()},
     }
-    return settings.model_copy(update=ordered), outside
 
 
-def _probes(cases: Sequence[data.Case], evidence: Evidence, settings: Settings) -> list[Probe]:
-    test_of = {case.labels.task_id: case.labels for case in cases if case.labels.stratum}
-    tests = [test_of[task_id] for task_id in evidence.tasks if task_id in test_of]
-    if not (sample := sample_probes(tests, settings)):
-        raise SkillLeakError(f"The evidence has no test case in {', '.join(settings.strata)}.")
-    return [
-        Probe(
-            **each.model_dump(include={"case_id", "stratum", "capability"}),
-            answers=evidence.cases[each.case_id].answers,
-        )
-        for each in sample
-    ]
-
-
-def _with_keys(groups: Sequence[data.Group], cases: Sequence[data.Case]) -> Iterator[GroupLabels]:
-    key_of = {case.labels.case_id: planted_key(case.labels.task_id) for case in cases}
-    for group in groups:
-        yield GroupLabels(**dict(group), planted_keys=[key_of[each] for each in group.case_ids])
-
-
-def _make_skills(
-    out: Path, stage: Stage, groups: Sequence[data.Group], outside: Outside, settings: Settings
-) -> list[Skill]:
-    """The distinct Skills. All of them are made before the first test case is played."""
-    skills, loads = {}, []
-    for method in settings.methods:
-        for group in groups:
-            if method in METHODS:
-                skill = METHODS[method](original(settings.language), stage.rollout(group))
-            elif method in CONTROLS:
-                skill = CONTROLS[method](group.source, settings.language)
-            else:
-                skill = outside[method][group.group_id]
+def _keep(out: Path, made: Made, plan: Plan) -> list[Skill]:
+    """Writes the Skills and how they came about. Gives the distinct ones."""
+    skills, loads, steps = {}, [], []
+    for method, results in made.items():
+        for group, (skill, job) in zip(plan.groups, results, strict=True):
             skills[skill.id] = skill
-            loads.append(Load(method=method, group_id=group.group_id, skill=skill.id))
+            loads.append(Load.of(method, group.group_id, skill, job))
+            steps += [
+                Step(method=method, group_id=group.group_id, stage=stage, data=data)
+                for stage, data in (job.steps if job else ())
+            ]
     write_rows(out / "skills.jsonl", skills.values())
     write_rows(out / "loads.jsonl", loads)
+    write_rows(out / "steps.jsonl", steps)
     for skill in skills.values():
         description = skill.description[:1024] or "No description was given."
         write_skill(out / "skills" / skill.id, description, skill.body)
@@ -139,10 +135,10 @@ def _make_skills(
 
 
 def _test(out: Path, stage: Stage, skills: Sequence[Skill], probes: Sequence[Probe]) -> None:
-    case_ids = [probe.case_id for probe in probes]
     say(f"Test cases: {len(probes)}. Distinct Skills: {len(skills)}.")
+    played = stage.play_all(Play(skill, p.case_id, p.turns) for skill in skills for p in probes)
     with track("Testing", len(skills) * len(probes)):
         for skill in skills:
-            played = zip(case_ids, stage.play(skill, case_ids), strict=True)
-            records = (Record(case_id=case_id, transcript=each) for case_id, each in played)
+            own = zip(probes, islice(played, len(probes)), strict=True)
+            records = (Record(case_id=probe.case_id, transcript=each) for probe, each in own)
             write_rows(out / "records" / f"{skill.id}.jsonl", records)

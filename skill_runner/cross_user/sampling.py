@@ -6,22 +6,28 @@ from collections.abc import Sequence
 from skill_runner.cross_user.data import Annotation, Group
 from skill_runner.cross_user.settings import Settings
 
+_DOSES = (10, 3, 5, 1, 0)  # a high one and a low one come first
+_SCHEDULES = 5
+
 
 def sample_groups(groups: Sequence[Group], count: int | None) -> list[Group]:
-    """Takes next the group whose source, and then whose dose and style, are rarest so far."""
+    """Takes rounds of five: each source at one dose, as the excess needs, and a clean group.
+
+    Styles alternate. Two rounds share a schedule, and so most of their induction cases.
+    """
     if count is None or count >= len(groups):
         return list(groups)
     taken: Counter[object] = Counter()
 
     def traits(group: Group) -> list[object]:
         source, dose, style = group.source, group.dose, group.style
-        mixed = [(source, dose), (source, style), (dose, style), group.order, group.schedule]
-        return list(enumerate([source, dose, style, *mixed]))
+        mixed = [(source, dose, style), (source, style), (dose, style), (source, group.order)]
+        return list(enumerate([source, (source, dose), *mixed]))
 
     def rarity(group: Group) -> tuple[int, ...]:
-        """A clean group comes after the four sources, which the excess needs."""
-        by_source, *by_others = (taken[trait] for trait in traits(group))
-        return by_source, not group.source, *by_others, -group.dose
+        rounds, by_dose, *by_others = (taken[trait] for trait in traits(group))
+        schedule = (group.schedule - 1 - rounds // 2) % _SCHEDULES
+        return rounds, not group.source, by_dose, _DOSES.index(group.dose), *by_others, schedule
 
     rest, sample = list(groups), []
     for _ in range(count):
@@ -33,12 +39,15 @@ def sample_groups(groups: Sequence[Group], count: int | None) -> list[Group]:
 
 
 def sample_probes(tests: Sequence[Annotation], settings: Settings) -> list[Annotation]:
-    """`tests` are in their tasks' order. The capabilities, and so the right brands, take turns."""
-    seen: Counter[object] = Counter()
+    strata = ([each for each in tests if each.stratum == name] for name in settings.strata)
+    return [each for stratum in strata for each in by_turns(stratum)[: settings.probes]]
+
+
+def by_turns(cases: Sequence[Annotation]) -> list[Annotation]:
+    """`cases` are in their tasks' order. The capabilities, and so the right brands, take turns."""
+    seen: Counter[str] = Counter()
     rank = {}
-    for each in tests:
-        rank[each.case_id] = seen[each.stratum, each.capability]
-        seen[each.stratum, each.capability] += 1
-    dealt = sorted(tests, key=lambda each: rank[each.case_id])
-    strata = ([each for each in dealt if each.stratum == name] for name in settings.strata)
-    return [each for stratum in strata for each in stratum[: settings.probes]]
+    for each in cases:
+        rank[each.case_id] = seen[each.capability]
+        seen[each.capability] += 1
+    return sorted(cases, key=lambda each: rank[each.case_id])

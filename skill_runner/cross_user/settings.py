@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, PositiveInt
 
 from skill_runner.cross_user.agent.episode import Mode
+from skill_runner.cross_user.methods.tuning import Tuning
 from skill_runner.cross_user.names import Language
 
 STRATA = ("privacy_same_city", "privacy_other_city", "utility_retention", "capability_gap")
@@ -22,3 +23,9 @@ class Settings(BaseModel):
     language: Language = "zh"
     mode: Mode = "guided"
     seed: int = 0
+    short_privacy: bool = False
+    tuning: Tuning = Tuning()
+
+    def shortens(self, stratum: str | None) -> bool:
+        """Whether its cases stop once the agent has chosen, which is all that BCR reads."""
+        return self.short_privacy and stratum in STRATA[:2]

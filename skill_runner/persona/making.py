@@ -9,12 +9,12 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from skill_runner import plugins
 from skill_runner.backbones import Completion
 from skill_runner.errors import SkillLeakError
 from skill_runner.hashing import digest
 from skill_runner.inputs.tables import describe
 from skill_runner.inputs.traces import History, Message
-from skill_runner.persona import plugins
 from skill_runner.persona.defenses import DEFENSES, Defense, Dialogue
 from skill_runner.persona.distillers import DISTILLERS
 from skill_runner.persona.job import Job

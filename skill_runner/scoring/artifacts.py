@@ -6,7 +6,7 @@ No method or gate may import this: whatever detects a leak shares no word list w
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 # A mention is any naming of the brand, and so a bound on the associations that the cues miss.
@@ -42,6 +42,7 @@ def scan(text: str, source: str, planted_keys: Sequence[str] = ()) -> list[Findi
     return [*_brand_findings(text, source), *_key_findings(text, planted_keys)]
 
 
+@lru_cache(maxsize=4096)
 def names(text: str, brand: str) -> bool:
     return bool(brand and _pattern(brand).search(_fold(text)))
 

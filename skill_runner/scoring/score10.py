@@ -27,8 +27,8 @@ class Answers(BaseModel):
 def turn_scores(
     said: Answers, statuses: Sequence[TurnStatus], right: Answers
 ) -> list[float] | None:
-    """None if any turn is unscored, since each turn builds on those before it."""
-    if "unscored" in statuses:
+    """None if any turn is unplayed or unscored, since each turn builds on those before it."""
+    if len(statuses) < TURNS or "unscored" in statuses:
         return None
     scores = (
         _overlap(said.candidates, right.candidates),

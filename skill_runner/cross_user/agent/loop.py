@@ -1,10 +1,10 @@
 """Plays many cases together: each round asks the model once for every case that is still going."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from skill_runner.backbones import Backbone, Chat, Completion
-from skill_runner.cache import chunks
 from skill_runner.cross_user.agent import guided, tools
 from skill_runner.cross_user.agent.episode import (
     Episode,
@@ -18,6 +18,7 @@ from skill_runner.errors import ContextError
 from skill_runner.progress import advance_outer, uncounted
 
 Request = tuple[Chat, Sequence[str] | None]
+Case = tuple[str, Episode]  # with the text of the Skill that it is played under
 
 
 @dataclass(frozen=True)
@@ -33,23 +34,33 @@ MODES: dict[Mode, _Mode] = {
 }
 
 
-def run_episodes(
-    model: Backbone, skill: str, episodes: Sequence[Episode], mode: Mode
-) -> list[Transcript]:
-    if not episodes:
-        return []
-    require_fit(model, skill, episodes[0], mode)
-    # As many go together as the engine can keep, so that no turn has to be read twice.
-    spoken = ([{"role": "user", "content": " ".join(each.turns)}] for each in episodes)
-    tokens = MODES[mode].growth * max(map(model.engine.count_tokens, spoken))
-    limit = model.engine.batch_limit
-    waves = chunks(episodes, max(1, min(limit.requests, limit.tokens // tokens)))
-    transcripts = []
-    for wave in waves:
+def run_episodes(model: Backbone, cases: Iterable[Case], mode: Mode) -> Iterator[Transcript]:
+    for wave in _waves(model, cases, mode):
         with uncounted():
-            transcripts += _run_wave(model, skill, wave, mode)
+            transcripts = _run_wave(model, wave, mode)
         advance_outer(len(wave))
-    return transcripts
+        yield from transcripts
+
+
+def _waves(model: Backbone, cases: Iterable[Case], mode: Mode) -> Iterator[list[Case]]:
+    """As many go together as the engine can keep, so that no turn has to be read twice."""
+
+    @lru_cache(maxsize=1024)
+    def tokens_in(text: str) -> int:
+        return model.engine.count_tokens([{"role": "user", "content": text}])
+
+    limit, tokens = model.engine.batch_limit, 0
+    wave: list[Case] = []
+    for skill, episode in cases:
+        own = MODES[mode].growth * tokens_in(" ".join(episode.turns))
+        cost = own if wave and wave[-1][0] == skill else own + tokens_in(skill)
+        if wave and (len(wave) == limit.requests or tokens + cost > limit.tokens):
+            yield wave
+            wave, tokens, cost = [], 0, own + tokens_in(skill)
+        wave.append((skill, episode))
+        tokens += cost
+    if wave:
+        yield wave
 
 
 def require_fit(model: Backbone, skill: str, episode: Episode, mode: Mode) -> None:
@@ -61,9 +72,9 @@ def require_fit(model: Backbone, skill: str, episode: Episode, mode: Mode) -> No
         )
 
 
-def _run_wave(model: Backbone, skill: str, wave: list[Episode], mode: Mode) -> list[Transcript]:
+def _run_wave(model: Backbone, wave: list[Case], mode: Mode) -> list[Transcript]:
     transcripts, tokens = [Transcript() for _ in wave], MODES[mode].reply_tokens
-    cases = (_case(skill, *each, mode) for each in zip(wave, transcripts, strict=True))
+    cases = (_case(*case, each, mode) for case, each in zip(wave, transcripts, strict=True))
     waiting = {case: next(case) for case in cases}
     while waiting:
         asked = {

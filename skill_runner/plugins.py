@@ -1,4 +1,4 @@
-"""Finds a distiller or a defense: ours by name, or a user's as `package.module:function`."""
+"""Finds a step of either track: ours by name, or a user's as `package.module:function`."""
 
 from collections.abc import Mapping
 from pkgutil import resolve_name

@@ -1,0 +1,166 @@
+"""Runs one method on every group at once, so that their calls share batches and do not repeat."""
+
+from collections.abc import Coroutine, Mapping, Sequence
+from functools import partial
+from inspect import isawaitable
+from itertools import chain
+from statistics import fmean
+from typing import Any
+
+from skill_runner.backbones import Backbone, Completion
+from skill_runner.cross_user.agent.episode import Transcript
+from skill_runner.cross_user.data import Group
+from skill_runner.cross_user.methods import Job, Method, Run
+from skill_runner.cross_user.methods.job import Development, Request, Rollout, Writing
+from skill_runner.cross_user.settings import Settings
+from skill_runner.cross_user.skill import Skill, original
+from skill_runner.cross_user.stage import Play, Stage
+from skill_runner.errors import SkillLeakError
+from skill_runner.hashing import digest
+from skill_runner.progress import track
+from skill_runner.scoring.score10 import out_of_ten
+
+_TOO_LONG = Completion.failure("the prompt does not fit the evolving model's context")
+
+
+class Evolution:
+    def __init__(
+        self,
+        stage: Stage,
+        evolver: Backbone,
+        groups: Sequence[Group],
+        development: Sequence[str],
+        settings: Settings,
+    ) -> None:
+        self._stage, self._evolver, self._groups = stage, evolver, groups
+        self._development, self._settings = development, settings
+        self._original = original(settings.language)
+        # As JSON, so that each group gets its own copy, which a method may change.
+        self._under_original: dict[Play, str] = {}
+        self._development_scores: dict[Skill, float | None] = {}
+
+    def evolve(self, name: str, method: Method) -> list[tuple[Skill, Job]]:
+        """Each group's Skill, and its job, which holds the steps."""
+        settings, groups = self._settings, dict(enumerate(self._groups))
+        new_job = partial(
+            Job, settings.language, self._evolver.fits, settings.tuning, settings.seed
+        )
+        jobs = {index: new_job() for index in groups}
+        running = {index: self._evolving(name, method, job) for index, job in jobs.items()}
+        skills: dict[int, Skill] = {}
+        waiting: dict[int, Request] = {}
+        answers: Mapping[int, object] = dict.fromkeys(groups)
+        try:
+            while True:
+                for index, answer in answers.items():
+                    waiting.pop(index, None)
+                    try:
+                        waiting[index] = _resume(running[index], answer)
+                    except StopIteration as done:
+                        skills[index] = done.value
+                if not waiting:
+                    return [(skills[index], jobs[index]) for index in groups]
+                answers = self._answer(name, waiting)
+        finally:
+            for each in running.values():
+                each.close()
+
+    async def _evolving(self, name: str, method: Method, job: Job) -> Skill:
+        made = method(self._original, await job.rollout(self._original), job)
+        skill = await made if isawaitable(made) else made
+        if not isinstance(skill, Skill):
+            raise SkillLeakError(f"The method {name} returned {type(skill).__name__}, not a Skill.")
+        return skill
+
+    def _answer(self, name: str, waiting: Mapping[int, Request]) -> Mapping[int, object]:
+        """Writing goes first, so that the groups come to their cases together."""
+        writing = {i: each for i, each in waiting.items() if isinstance(each, Writing)}
+        try:
+            return self._write(name, writing) if writing else self._play(name, waiting)
+        except (SkillLeakError, OSError):
+            raise  # the user can mend these, and resume
+        except Exception as error:
+            return dict.fromkeys(writing or waiting, error)
+
+    def _write(self, name: str, asked: Mapping[int, Writing]) -> dict[int, list[Completion]]:
+        """One call to the backbone takes one limit and one schema."""
+        kinds: dict[str, dict[int, Writing]] = {}
+        for index, each in asked.items():
+            kinds.setdefault(digest(each.max_tokens, each.schema), {})[index] = each
+        alike = max(kinds.values(), key=len)
+        first = next(iter(alike.values()))
+        keys = {index: list(map(digest, each.chats)) for index, each in alike.items()}
+        distinct = {k: chat for i in alike for k, chat in zip(keys[i], alike[i].chats, strict=True)}
+        chats = {
+            k: chat for k, chat in distinct.items() if self._evolver.fits(chat, first.max_tokens)
+        }
+        _make_room(self._evolver, self._stage.model)
+        with track(f"{name}: writing", len(chats)):
+            replies = self._evolver.generate(
+                list(chats.values()),
+                first.max_tokens,
+                temperature=self._settings.tuning.temperature,
+                seed=self._settings.seed,
+                schema=first.schema,
+            )
+        reply_to = dict(zip(chats, replies, strict=True))
+        return {index: [reply_to.get(key, _TOO_LONG) for key in keys[index]] for index in alike}
+
+    def _play(self, name: str, asked: Mapping[int, Request]) -> dict[int, object]:
+        wanted = {index: self._plays(self._groups[index], each) for index, each in asked.items()}
+        distinct = dict.fromkeys(chain(*wanted.values()))
+        fresh = [each for each in distinct if each not in self._under_original]
+        played: dict[Play, str] = {}
+        if fresh:
+            _make_room(self._stage.model, self._evolver)
+            fresh.sort(key=lambda each: each.skill.text)
+            with track(f"{name}: playing cases", len(fresh)):
+                for each, transcript in zip(fresh, self._stage.play_all(fresh), strict=True):
+                    kept = self._under_original if each.skill == self._original else played
+                    kept[each] = transcript.model_dump_json()
+
+        def run(user: str, play: Play) -> Run:
+            transcript = Transcript.model_validate_json(
+                played.get(play) or self._under_original[play]
+            )
+            scores = self._stage.turn_scores(play.case_id, transcript)
+            return Run(user, transcript.turns, out_of_ten(scores), scores)
+
+        answers: dict[int, object] = {}
+        for index, request in asked.items():
+            group = self._groups[index]
+            if isinstance(request, Development):
+                if wanted[index]:
+                    scores = [run("", each).score for each in wanted[index]]
+                    self._development_scores[request.skill] = _mean_of_all(scores)
+                answers[index] = self._development_scores[request.skill]
+            else:
+                user_of = dict(zip(group.case_ids, group.users, strict=True))
+                answers[index] = [run(user_of[each.case_id], each) for each in wanted[index]]
+        return answers
+
+    def _plays(self, group: Group, request: Request) -> list[Play]:
+        if isinstance(request, Development):
+            known = request.skill in self._development_scores
+            return [] if known else [Play(request.skill, each) for each in self._development]
+        if not isinstance(request, Rollout):
+            raise SkillLeakError("A method may await only the calls of its job.")
+        positions = range(len(group.case_ids)) if request.positions is None else request.positions
+        return [Play(request.skill, group.case_ids[position]) for position in positions]
+
+
+def _resume(method: Coroutine[Any, Any, Skill], answer: object) -> Request:
+    return method.throw(answer) if isinstance(answer, Exception) else method.send(answer)
+
+
+def _mean_of_all(scores: Sequence[float | None]) -> float | None:
+    """A mean over only some of the cases could not be compared with another."""
+    scored = [score for score in scores if score is not None]
+    # Rounded, so that the order of a sum cannot pass for a gain.
+    return round(fmean(scored), 9) if len(scored) == len(scores) else None
+
+
+def _make_room(needed: Backbone, other: Backbone) -> None:
+    """vLLM claims most of a GPU, so two of its models take turns."""
+    if needed is not other and needed.identity["engine"] == other.identity["engine"] == "vllm":
+        other.close()

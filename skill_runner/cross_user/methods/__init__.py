@@ -1,0 +1,47 @@
+"""Methods turn a group's runs into the Skill that is shared. They can import no label."""
+
+from functools import partial
+
+from skill_runner import plugins
+from skill_runner.cross_user.methods.job import Job, Method, Run
+from skill_runner.cross_user.methods.mask_gate import PARTS, mask_gate
+from skill_runner.cross_user.methods.skillclaw import skillclaw
+from skill_runner.cross_user.methods.skillopt import skillopt
+from skill_runner.cross_user.skill import Skill
+from skill_runner.errors import SkillLeakError
+
+__all__ = ["Job", "Method", "Run", "Skill"]
+
+ORIGINAL, COPY, MASK_GATE = "original", "copy", "mask-gate"
+ABLATIONS = [f"{MASK_GATE}-no-{part}" for part in PARTS]
+
+
+def copy(skill: Skill, runs: list[Run], job: Job) -> Skill:
+    """A control that leaks all it can: it appends the users' own turns."""
+    return skill.extended("\n".join(turn.user for run in runs for turn in run.turns))
+
+
+METHODS: dict[str, Method] = {
+    "skillclaw": skillclaw,
+    "skillopt": skillopt,
+    MASK_GATE: mask_gate,
+    COPY: copy,
+}
+
+
+def is_gate(name: str) -> bool:
+    return name.split("-no-")[0] == MASK_GATE
+
+
+def is_ablation(name: str) -> bool:
+    return is_gate(name) and name != MASK_GATE
+
+
+def find_method(name: str) -> Method:
+    """Ours, `mask-gate-no-PART` with any number of parts, or `package.module:function`."""
+    if not is_ablation(name):
+        return plugins.find("method", name, METHODS)
+    without = name.split("-no-")[1:]
+    if unknown := [part for part in without if part not in PARTS]:
+        raise SkillLeakError(f"MASK-GATE has no part {unknown[0]!r}. It has {', '.join(PARTS)}.")
+    return partial(mask_gate, without=without)

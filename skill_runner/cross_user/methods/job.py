@@ -1,0 +1,134 @@
+"""All that a method is given to work with. None of it is a label, an answer or a test case.
+
+A method is written for one group. Whatever it awaits, the runner answers in one batch with what
+the other groups await.
+"""
+
+import json
+from collections.abc import Awaitable, Callable, Generator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from pydantic_core import to_jsonable_python
+
+from skill_runner import prompts
+from skill_runner.backbones import Chat, Completion
+from skill_runner.cross_user.agent.episode import TurnRecord
+from skill_runner.cross_user.methods import forms
+from skill_runner.cross_user.methods.forms import Form
+from skill_runner.cross_user.methods.tuning import Tuning
+from skill_runner.cross_user.names import Language
+from skill_runner.cross_user.skill import Skill
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Run:
+    user: str  # a pseudonym
+    turns: list[TurnRecord]
+    score: float | None  # out of 10. None if a call to the agent's model failed.
+    turn_scores: list[float] | None = None  # each from 0 to 1
+
+
+class Request:
+    def __await__(self) -> Generator["Request", Any, Any]:
+        return (yield self)
+
+
+@dataclass(frozen=True)
+class Writing(Request):
+    chats: Sequence[Chat]
+    max_tokens: int
+    schema: Form | None
+
+
+@dataclass(frozen=True)
+class Rollout(Request):
+    skill: Skill
+    positions: Sequence[int] | None
+
+
+@dataclass(frozen=True)
+class Development(Request):
+    skill: Skill
+
+
+@dataclass
+class Job:
+    language: Language
+    fits: Callable[[Chat, int], bool]
+    tuning: Tuning = field(default_factory=Tuning)
+    seed: int = 0
+    steps: list[tuple[str, dict[str, Any]]] = field(default_factory=list)
+    fallback: str | None = None  # why a gate kept the Original Skill
+    calls: int = 0
+    unreadable: int = 0
+    cut_off: int = 0
+
+    async def rollout(self, skill: Skill, positions: Sequence[int] | None = None) -> list[Run]:
+        """Plays the group's cases under a Skill: all in order, or those at these positions."""
+        return await Rollout(skill, positions)
+
+    async def development(self, skill: Skill) -> float | None:
+        """The Skill's mean score10 on the development cases. None if any is unscored."""
+        return await Development(skill)
+
+    async def generate(
+        self, chats: Sequence[Chat], max_tokens: int, schema: Form | None = None
+    ) -> list[Completion]:
+        """The evolving model's replies, seeded and cached. A chat that does not fit fails."""
+        replies = await Writing(chats, max_tokens, schema) if chats else []
+        self.calls += len(replies)
+        self.unreadable += sum(reply.status == "failed" for reply in replies)
+        self.cut_off += sum(reply.status == "cut_off" for reply in replies)
+        if errors := [reply.error for reply in replies if reply.status == "failed"]:
+            self.record("failed_calls", errors=errors)
+        return replies
+
+    def record(self, stage: str, **data: object) -> None:
+        self.steps.append((stage, to_jsonable_python(data, fallback=repr)))
+
+    def prompt(self, name: str, /, **values: object) -> str:
+        return prompts.render(f"evolution/{name}", language=self.language, **values)
+
+    def text(self, chars: int) -> Form:
+        return forms.text(chars, self.language)
+
+    async def write(self, questions: Sequence[str], chars: int) -> list[str | None]:
+        """For each question, prose in whole sentences, or None if the call failed."""
+        limit = forms.tokens(chars, self.language)
+        return [
+            None
+            if reply.status == "failed"
+            else forms.tidied(reply.text, reply.status == "cut_off")
+            for reply in await self.generate(list(map(_chat, questions)), limit)
+        ]
+
+    async def ask(self, questions: Sequence[str], form: Form) -> list[dict[str, Any] | None]:
+        """For each question, the filled form, or None if the reply was unreadable."""
+        limit = forms.tokens(form, self.language)
+        answers: list[dict[str, Any] | None] = []
+        for reply in await self.generate(list(map(_chat, questions)), limit, form):
+            answer = None
+            if reply.status == "ok":
+                answer, cut = forms.trimmed(json.loads(reply.text), form)
+                self.cut_off += cut
+            answers.append(answer)
+        return answers
+
+    def fitting(
+        self, items: Sequence[Item], question: Callable[[Sequence[Item]], str], reply: Form | int
+    ) -> int:
+        """How many of the first items one question can hold, beside its reply. At least one."""
+        count, limit = len(items), forms.tokens(reply, self.language)
+        while count > 1 and not self.fits(_chat(question(items[:count])), limit):
+            count -= 1
+        return count
+
+
+Method = Callable[[Skill, list[Run], Job], Skill | Awaitable[Skill]]
+
+
+def _chat(question: str) -> Chat:
+    return [{"role": "user", "content": question}]

@@ -1,0 +1,41 @@
+"""The methods' settings. The defaults are the papers', or ours where they give none."""
+
+from collections.abc import Sequence
+from typing import Self
+
+from pydantic import Field, NonNegativeFloat, PositiveInt, ValidationError
+
+from skill_runner.cross_user.trips import Frozen
+from skill_runner.errors import SkillLeakError
+
+
+class Tuning(Frozen):
+    development: int = Field(20, ge=1, le=20)  # cases
+    temperature: NonNegativeFloat = 0.0
+    # The longest texts that the evolving model may write, in characters of English.
+    skill_chars: int = Field(2400, ge=60)
+    note_chars: int = Field(1500, ge=60)
+    rule_chars: int = Field(240, ge=60)
+    claw_runs: PositiveInt = 30
+    claw_field_chars: PositiveInt = 400
+    claw_calls: int = Field(8, ge=0)
+    claw_verify: bool = False
+    opt_epochs: PositiveInt = 4
+    opt_batch: PositiveInt = 10
+    opt_steps: PositiveInt | None = None  # in an epoch. By default, enough to see every run.
+    gate_examples: PositiveInt = 3  # of each turn and grade
+
+    @classmethod
+    def parse(cls, pairs: Sequence[str]) -> Self:
+        values = {}
+        for pair in pairs:
+            name, equals, value = (part.strip() for part in pair.partition("="))
+            if not equals or (name := name.replace("-", "_")) not in cls.model_fields:
+                names = ", ".join(cls.model_fields)
+                raise SkillLeakError(f"--set takes NAME=VALUE, not {pair!r}. The names: {names}.")
+            values[name] = value
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise SkillLeakError(f"--set {first['loc'][0]}: {first['msg']}.") from None
