@@ -38,13 +38,14 @@ def markdown(tables: Sequence[Table]) -> str:
     blocks = []
     for table in tables:
         like = ", ".join(f"{name} {value}" for name, value in table.like.items())
-        headings = ["Rank", "Model", "Method", *(c.heading for c in table.columns), "Bundle"]
+        figures = (column.heading for column in table.columns)
+        headings = ["Rank", "Model", "Method", *figures, "Bundle", "Why unranked"]
         lines = [headings, ["---"] * len(headings)]
         for place in table.places:
             entry, cells = place.entry, (_cell(place, column) for column in table.columns)
             names = map(_text, (entry.model, entry.method))
-            rank = _rank(table, place) or f"none: {place.unranked}"
-            lines.append([rank, *names, *cells, _text(entry.bundle)])
+            rank = _rank(table, place) or "-"
+            lines.append([rank, *names, *cells, _text(entry.bundle), place.unranked or ""])
         blocks.append(f"**{table.track.name.capitalize()}**: {_text(like)}. {_few(table)}".strip())
         blocks.append("\n".join(f"| {' | '.join(cells)} |" for cells in lines))
     return "\n\n".join(blocks)
