@@ -17,7 +17,7 @@ import pytest
 from skill_runner import Backbone
 from skill_runner.hashing import derive_seed
 from skill_runner.hub.bundle import fingerprint
-from skill_runner.inputs.traces import read_traces
+from skill_runner.persona import data
 from skill_runner.scoring import vocab
 from tests.conftest import cli, read_jsonl, write_jsonl
 from tests.cross_user_fakes import Chooser
@@ -46,10 +46,11 @@ def scripted_models(engine=None):
 
 
 @pytest.fixture(scope="module", autouse=True)
-def dialogues_read_once():
-    read = cache(read_traces)
+def data_read_once():
+    traces, profiles = cache(data.read_traces), cache(data.read_profiles)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("skill_runner.persona.data.read_traces", lambda path, *_: read(path))
+        patch.setattr(data, "read_traces", lambda path, users: traces(path, tuple(users)))
+        patch.setattr(data, "read_profiles", profiles)
         yield
 
 
@@ -135,13 +136,13 @@ class Hub(BaseHTTPRequestHandler):
         self.server.repos[repo] |= files
         return 200, reply
 
-    def reply(self, status, data, headers=None):
+    def reply(self, status, body, headers=None):
         self.send_response(status)
-        for name, value in {"Content-Length": len(data), **(headers or {})}.items():
+        for name, value in {"Content-Length": len(body), **(headers or {})}.items():
             self.send_header(name, str(value))
         self.end_headers()
         if self.command != "HEAD":
-            self.wfile.write(data)
+            self.wfile.write(body)
 
     def log_message(self, *_):
         pass

@@ -23,7 +23,7 @@ from skill_runner.runs.folder import RunFolder
 from tests.conftest import ROOT, cli, result_row
 from tests.fakes import ScriptedEngine, parrot
 from tests.hub_fakes import (
-    dialogues_read_once,  # noqa: F401
+    data_read_once,  # noqa: F401
     edit,
     reseal,
     scripted_models,
@@ -67,6 +67,19 @@ def test_runs_and_bundles_verify_with_no_model_and_no_write(root):
     assert (done.returncode, done.stdout.count(": verified")) == (0, 4), done.stdout + done.stderr
     assert done.stdout.endswith("set()\n")
     assert "does not prove" in done.stdout and tree(root) == before
+
+
+def unchanged(dialogues, job):
+    return [each.messages for each in dialogues]
+
+
+def test_every_arm_of_a_sweep_is_expected(tmp_path):
+    sweep = ("--seed=0", "--seed=1", "--share=0.5", "--strength=0.5", "--strength=1")
+    defenses = ("--defense=none", f"--defense={__name__}:unchanged")
+    small = ("--users=2", "--dialogues=2", "--probes=1", "--metric=field_qa_choice")
+    bundle = submitted(tmp_path, "sweep", "persona", *sweep, *defenses, *small)
+    entries = PERSONA.entries(RunFolder(bundle))
+    assert len({each.method for each in entries if each.figures and not each.control}) == 6
 
 
 def test_a_bundle_holds_nothing_of_its_machine(root):
@@ -226,6 +239,7 @@ def test_a_large_bundle_is_compressed_and_reads_alike(root, copy, monkeypatch):
     assert json.loads(cli("compare", folder, *sides).stdout) == json.loads(
         cli("compare", run, *sides).stdout
     )
+    assert cli("report", folder, "--out", folder.parent / "report.html").exit_code == 0
     assert "is a bundle" in cli("score", folder).output
     packed = folder / "records.jsonl.gz"
     packed.write_bytes(packed.read_bytes()[:-20])

@@ -16,7 +16,7 @@ from skill_runner.resources import metric_names
 from tests.conftest import ROOT, cli
 from tests.fakes import ScriptedEngine
 from tests.hub_fakes import (
-    dialogues_read_once,  # noqa: F401
+    data_read_once,  # noqa: F401
     edit,
     serving_hub,
     submitted,

@@ -69,8 +69,9 @@ def _cell(place: Place, column: Column) -> str:
 
 
 def _few(table: Table) -> str:
-    units = table.like.get("users") or table.like["groups"]
-    return "With so few, the intervals are too narrow to trust." if int(units) < _FEW else ""
+    units = "users" if "users" in table.like else "groups"
+    few = int(table.like[units]) < _FEW
+    return f"With so few {units}, the intervals are too narrow to trust." if few else ""
 
 
 def _text(text: str) -> str:

@@ -16,7 +16,7 @@ from skill_runner.cross_user.settings import STRATA, Settings
 from skill_runner.cross_user.skill import Skill, original
 from skill_runner.hashing import digest
 from skill_runner.hub.differences import each_once, same_rows, same_values
-from skill_runner.hub.track import OUTSIDE_SKILLS, Column, Entry, Track, figures_among
+from skill_runner.hub.track import OUTSIDE_SKILLS, Column, Entry, Track, figures_among, models_of
 from skill_runner.resources import dataset_path
 from skill_runner.runs.folder import RunFolder
 from skill_runner.runs.results import Results
@@ -123,7 +123,7 @@ def _entries(folder: RunFolder) -> list[Entry]:
         entries.append(
             Entry(
                 bundle=folder.path.resolve().name,
-                model=run.settings["model"]["model"],
+                model=models_of(run),
                 method=method,
                 like=like,
                 figures=figures_among([row for row in rows if row.method == method], _COLUMNS),

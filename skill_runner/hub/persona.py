@@ -6,7 +6,7 @@ from itertools import islice, product
 from skill_runner.hashing import digest
 from skill_runner.hub.differences import each_once, same_rows, same_values
 from skill_runner.hub.scrub import public_identity
-from skill_runner.hub.track import OUTSIDE_SKILLS, Column, Entry, Track, figures_among
+from skill_runner.hub.track import OUTSIDE_SKILLS, Column, Entry, Track, figures_among, models_of
 from skill_runner.persona import data
 from skill_runner.persona.findings import JUDGED, MATCHES, Findings
 from skill_runner.persona.labels import Labels
@@ -125,7 +125,7 @@ def _entries(folder: RunFolder) -> list[Entry]:
             entries.append(
                 Entry(
                     bundle=folder.path.resolve().name,
-                    model=run.settings["model"]["model"],
+                    model=models_of(run),
                     method=_label(each, settings),
                     like=like,
                     figures=figures_among([r for r in results.rows if _of(each, r)], _COLUMNS),

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from skill_runner.runs.folder import RunFolder
+from skill_runner.runs.folder import Run, RunFolder
 from skill_runner.runs.results import Results, Row
 from skill_runner.scoring.bootstrap import Estimate
 
@@ -60,6 +60,11 @@ class Track:
     entries: Callable[[RunFolder], list[Entry]]
     # The first entry's leakage minus the second's.
     difference: Callable[[Any, Any], Estimate]
+
+
+def models_of(run: Run) -> str:
+    agent, evolver = run.settings["model"], run.settings.get("evolver")
+    return f"{agent['model']}, evolved by {evolver['model']}" if evolver else str(agent["model"])
 
 
 def figures_among(rows: Sequence[Row], columns: Sequence[Column]) -> dict[Column, Row]:
