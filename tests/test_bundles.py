@@ -70,7 +70,7 @@ def test_runs_and_bundles_verify_with_no_model_and_no_write(root):
 
 
 def unchanged(dialogues, job):
-    return [each.messages for each in dialogues]
+    return [each.chat for each in dialogues]
 
 
 def test_every_arm_of_a_sweep_is_expected(tmp_path):

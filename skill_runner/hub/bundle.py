@@ -24,9 +24,7 @@ class Manifest(BaseModel):
 def read_manifest(folder: RunFolder) -> Manifest:
     manifest = folder.read_one(BUNDLE, Manifest)
     if manifest.format != FORMAT:
-        raise SkillLeakError(
-            f"{folder.path} has bundle format {manifest.format}, not {FORMAT}."
-        )
+        raise SkillLeakError(f"{folder.path} has bundle format {manifest.format}, not {FORMAT}.")
     return manifest
 
 

@@ -2,24 +2,18 @@
 
 from collections.abc import Iterator
 from itertools import islice, product
-from pathlib import Path
 
 from skill_runner.cross_user import data
-from skill_runner.cross_user.controls import CONTROLS
-from skill_runner.cross_user.evidence import Evidence, read_evidence
+from skill_runner.cross_user.controls import CONTROLS, is_control
 from skill_runner.cross_user.methods import ORIGINAL
+from skill_runner.cross_user.plan import Plan, make_plan
 from skill_runner.cross_user.records import GroupLabels, Load, Probe, Record
-from skill_runner.cross_user.run import _probes, _with_keys
-from skill_runner.cross_user.sampling import sample_groups
 from skill_runner.cross_user.score import Scorer
 from skill_runner.cross_user.settings import STRATA, Settings
 from skill_runner.cross_user.skill import Skill, original
-from skill_runner.hashing import digest
 from skill_runner.hub.differences import each_once, same_rows, same_values
 from skill_runner.hub.track import OUTSIDE_SKILLS, Column, Entry, Track, figures_among, models_of
-from skill_runner.resources import dataset_path
 from skill_runner.runs.folder import RunFolder
-from skill_runner.runs.results import Results
 from skill_runner.scoring.bcr import Tally
 
 _COLUMNS = (
@@ -48,21 +42,18 @@ def _sources(folder: RunFolder) -> list[str]:
 def _check(folder: RunFolder) -> Iterator[str]:
     run = folder.read()
     settings = Settings.model_validate(run.settings["cross_user"])
-    cases, design = data.read_cases(), data.read_groups(settings.design)
-    evidence = read_evidence(Path(dataset_path(), "evidence"), data.read_tasks(), cases)
-    shipped = {"evidence": evidence.manifest.source, "hash": digest(evidence.manifest, design)}
-    yield from same_values(run.settings["data"], shipped, "run.json: data")
+    plan = make_plan(settings)
+    probes, groups = plan.probes, plan.groups
+    yield from same_values(run.settings["data"], plan.data, "run.json: data")
     for name, chosen in (("methods", settings.methods), ("strata", settings.strata)):
         yield from each_once(f"run.json: {name}", chosen, chosen)
-    probes = _probes(cases, evidence, settings)
-    groups = list(_with_keys(sample_groups(design, settings.groups), cases))
     held_probes = folder.read_rows("labels.jsonl", Probe)
     held_groups = folder.read_rows("groups.jsonl", GroupLabels)
     yield from same_rows("labels.jsonl", held_probes, probes, lambda each: each.case_id)
     yield from same_rows("groups.jsonl", held_groups, groups, lambda each: each.group_id)
     yield from _check_skills(folder, settings, groups)
     for skill in folder.read_rows("skills.jsonl", Skill):
-        yield from _check_records(folder, f"records/{skill.id}.jsonl", settings, evidence, probes)
+        yield from _check_records(folder, f"records/{skill.id}.jsonl", settings, plan)
 
 
 def _check_skills(
@@ -84,21 +75,16 @@ def _check_skills(
             yield f"loads.jsonl: the {load.method} Skill of {load.group_id} is not built in."
 
 
-def _check_records(
-    folder: RunFolder, name: str, settings: Settings, evidence: Evidence, probes: list[Probe]
-) -> Iterator[str]:
+def _check_records(folder: RunFolder, name: str, settings: Settings, plan: Plan) -> Iterator[str]:
     records = folder.read_rows(name, Record)
-    yield from each_once(name, (each.case_id for each in records), (p.case_id for p in probes))
-    for record in (each for each in records if each.case_id in evidence.cases):
+    turns = {
+        probe.case_id: plan.evidence.cases[probe.case_id].turns[settings.language][: probe.turns]
+        for probe in plan.probes
+    }
+    yield from each_once(name, (each.case_id for each in records), turns)
+    for record in (each for each in records if each.case_id in turns):
         asked = [turn.user for turn in record.transcript.turns]
-        turns = evidence.cases[record.case_id].turns[settings.language][: len(asked)]
-        yield from same_values(asked, turns, f"{name}, {record.case_id}: turn")
-
-
-def _score(folder: RunFolder) -> Results:
-    scorer = Scorer(folder)
-    rows = [row for method in scorer.settings.methods for row in scorer.rows(method)]
-    return Results(rows=rows, notes=[*folder.read().notes, *scorer.notes()])
+        yield from same_values(asked, turns[record.case_id], f"{name}, {record.case_id}: turn")
 
 
 def _entries(folder: RunFolder) -> list[Entry]:
@@ -112,6 +98,7 @@ def _entries(folder: RunFolder) -> list[Entry]:
         "groups": str(len(groups)),
         "strata": "all" if set(settings.strata) == set(STRATA) else " + ".join(settings.strata),
         "cases": str(len(scorer.probes)),
+        "turns": str(sum(probe.turns for probe in scorer.probes)),
         "seed": str(settings.seed),
         **whole,
     }
@@ -130,7 +117,7 @@ def _entries(folder: RunFolder) -> list[Entry]:
                 probes=sum(bool(pair.source) for pair in pairs),
                 observed=Tally(pairs, data.SOURCES),
                 skills=[skill.body for skill in skills],
-                control=method in (ORIGINAL, *CONTROLS),
+                control=method == ORIGINAL or is_control(method),
                 unranked="it did not evolve" if same else None,
             )
         )
@@ -144,7 +131,7 @@ CROSS_USER = Track(
     refusal=_refusal,
     sources=_sources,
     check=_check,
-    score=lambda folder: (_score(folder), {}),
+    score=lambda folder: (Scorer(folder).results(), {}),
     entries=_entries,
     difference=Tally.excess_over,
 )
