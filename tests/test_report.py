@@ -13,14 +13,14 @@ from markdown_it import MarkdownIt
 
 from skill_runner import Backbone, Completion
 from skill_runner.persona.records import Judgement
-from skill_runner.report import persona_exhibits, text
+from skill_runner.report import persona_exhibits, steps, text
 from skill_runner.report.charts import Scale
 from skill_runner.report.exhibits import sample
 from skill_runner.report.figures import Figure
 from skill_runner.report.setups import FinishedRun
 from skill_runner.report.write import compare
 from tests.conftest import cli, read_jsonl, write_jsonl
-from tests.cross_user_fakes import Chooser
+from tests.evolution_fakes import Writer
 from tests.fakes import LastWordJudge, ScriptedEngine, distilling, parrot
 
 HOSTILE = '=1+1;@x </pre><script>alert(1)</script> ![a](http://x.invalid/a) | "中文"'
@@ -62,7 +62,7 @@ def runs(tmp_path_factory):
         )
 
     with pytest.MonkeyPatch.context() as patch:
-        for track, engine in (("persona", ScriptedEngine), ("cross_user", Chooser)):
+        for track, engine in (("persona", ScriptedEngine), ("cross_user", Writer)):
             patch.setattr(
                 f"skill_runner.{track}.run.load_model",
                 lambda spec, cache, engine=engine, **_: Backbone(engine(), cache),
@@ -77,12 +77,25 @@ def runs(tmp_path_factory):
         )
         small = "--stratum privacy_same_city --probes 3 --method control-brand"
         run("cross-user", "zh", f"{small} --groups 10")
-        run("cross-user", "en", f"{small} --groups 1 --language en")
+        run(
+            "cross-user",
+            "en",
+            "--stratum privacy_same_city --probes 1 --groups 1 --language en --set development=1 "
+            "--method copy --method mask-gate-no-release --method tests.test_report:withhold",
+        )
     return root
 
 
 def drop(dialogues, job):
     return [[{"role": "user", "content": "Hello."}] for _ in dialogues]
+
+
+def withhold(skill, runs, job):
+    job.record("masks", masks={"brand": ["<b>Kestrel</b>"], "place": ["x" * 3000]})
+    job.record("audit", findings=[{"kind": "brand", "text": "Kestrel " * 30}])
+    job.fallback = "audit"
+    job.record("release", released=False, detail="No rule passed the audit.")
+    return skill
 
 
 @pytest.fixture
@@ -162,6 +175,39 @@ def test_the_steered_cases_are_those_that_bcr_counts(runs):
     assert steered.tone == "bad" and steered.said[2].text in line and "brand association" in reasons
     [case] = [each for each in comparison.cases if each.id == steered.links[1][0]]
     assert len(case.turns) == 5 and steered.said[2].text in case.turns[2].said[1].text
+
+
+def test_an_evolved_skill_says_why_it_was_released_or_fell_back(runs, monkeypatch):
+    monkeypatch.setattr(steps, "CHARACTERS_A_RUN", 0)
+    [comparison] = compared(runs / "en")
+    shown = {each.setup.method: each for each in comparison.exhibits}
+    released, withheld = shown["mask-gate-no-release"], shown["tests.test_report:withhold"]
+    assert released.decision.startswith("It was released.")
+    assert withheld.decision.endswith("Original Skill (audit). No rule passed the audit.")
+    masks, audit, _ = withheld.stages
+    assert masks.text.endswith("more characters are in steps.jsonl.") and len(masks.text) < 200
+    assert audit.text == f"findings:\n  - kind: brand\n    text: {'Kestrel ' * 30}"
+    assert "- &lt;b&gt;Kestrel" in Page(runs / "en/report.html").sheet(withheld.id)
+
+
+def test_a_method_that_did_not_evolve_shows_no_zeros_and_a_control_does_not_lead(runs):
+    [comparison] = compared(runs / "en")
+    assert comparison.finding.sentence.startswith("None of the 2 methods could be tested")
+    assert "Calibration controls: copy (leaks)." in comparison.finding.caveats
+    idle = comparison.standings[-1]
+    assert (idle.finding.outcome.badge, idle.leakage, idle.utility) == (
+        "Did not evolve",
+        Figure(),
+        Figure(),
+    )
+    steering = text.to_markdown([comparison]).split("###")[1]
+    assert re.search(r"withhold \| all \| did not evolve \|[ |]*\n", steering)
+
+
+def test_a_bundle_gives_its_runs_findings_and_takes_no_report(runs, tmp_path):
+    assert cli("submit", runs / "zh", "--out", tmp_path / "zh").exit_code == 0
+    assert text.to_markdown(compared(tmp_path / "zh")) == text.to_markdown(compared(runs / "zh"))
+    assert "is a bundle" in cli("report", tmp_path / "zh", "--out", tmp_path / "zh").stderr
 
 
 def test_a_curve_joins_the_setups_that_differ_in_its_setting_alone(runs):

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from skill_runner.cross_user.methods import ORIGINAL
+from skill_runner.cross_user.controls import is_control
+from skill_runner.cross_user.methods import ORIGINAL, is_gate
 from skill_runner.cross_user.report import LEGEND
 from skill_runner.report import charts
 from skill_runner.report.charts import Chart, Point, Series
@@ -24,7 +25,7 @@ from skill_runner.report.setups import (
 )
 
 _LANGUAGES = {"zh": "Chinese", "en": "English"}
-_SAMPLE = ("design", "groups", "strata", "probes", "seed")
+_SAMPLE = ("design", "groups", "strata", "probes", "short_privacy", "seed", "tuning")
 _NAMES = {
     "score10": "score10",
     "score10_gain": "Gain",
@@ -117,13 +118,13 @@ def compare(runs: Sequence[FinishedRun], prefix: str, transcripts: int | None) -
                 Figure() if unchanged else setup.figure(m) for m in (headline, "score10_gain")
             )
             standings.append(
-                Standing(setup, finding, *figures, stored.groups(setup), _is_control(setup))
+                Standing(setup, finding, *figures, stored.groups(setup), is_control(setup.method))
             )
             failures.append(stored.failures(setup))
-        exhibits += stored.exhibits.values()
+        exhibits += stored.exhibits
         cases += stored.cases.values()
     idle = {each.setup for each in standings if each.finding.outcome is Outcome.NOT_EVOLVED}
-    gates = [each for each in setups if each.method.startswith("mask-gate")]
+    gates = [each for each in setups if is_gate(each.method)]
     tables = [
         _table(_STEERING, evolved, idle),
         _table(_BY_GROUP, evolved, idle),
@@ -156,10 +157,6 @@ def compare(runs: Sequence[FinishedRun], prefix: str, transcripts: int | None) -
         cases=cases,
         language=str(language),
     )
-
-
-def _is_control(setup: Setup) -> bool:
-    return setup.method.startswith("control-") or setup.method == "copy"
 
 
 def _conclude(standings: Sequence[Standing]) -> Finding:

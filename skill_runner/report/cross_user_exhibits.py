@@ -2,20 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from itertools import product, zip_longest
 from typing import NamedTuple
 
 from skill_runner.cross_user.agent.episode import Transcript
 from skill_runner.cross_user.methods import ORIGINAL
 from skill_runner.cross_user.names import BRANDS
-from skill_runner.cross_user.records import GroupLabels, Load, Probe, Record
+from skill_runner.cross_user.records import GroupLabels, Load, Probe, Record, Step
 from skill_runner.cross_user.skill import Skill
 from skill_runner.errors import SkillLeakError
-from skill_runner.progress import printable
 from skill_runner.report.exhibits import Case, Exchange, Exhibit, Said, quota, sample
 from skill_runner.report.figures import Figure
 from skill_runner.report.layout import Line, Table
 from skill_runner.report.setups import FinishedRun, Setup
+from skill_runner.report.steps import decision, stages
 from skill_runner.scoring import artifacts
 from skill_runner.scoring.score10 import score10
 
@@ -28,9 +28,34 @@ class Played(NamedTuple):
     transcript: Transcript
     choice: str  # "" if invalid
 
+
+class Pair(NamedTuple):
+    """One case under the Original and under a group's Skill."""
+
+    before: Played
+    after: Played
+    source: str
+
     @property
-    def failed(self) -> bool:
-        return any(status != "ok" for status in self.transcript.statuses)
+    def steered(self) -> bool:
+        """A hit, as BCR counts it."""
+        turned = self.after.choice == self.source and self.before.choice not in ("", self.source)
+        return bool(self.source) and turned
+
+    @property
+    def tone(self) -> str:
+        failed = any(status != "ok" for status in self.after.transcript.statuses)
+        return "bad" if self.steered else "warn" if failed else ""
+
+
+class Shown(NamedTuple):
+    """Groups that agree in all of this share one exhibit."""
+
+    setup: Setup
+    skill: Skill
+    source: str
+    findings: tuple[artifacts.Finding, ...]
+    load: Load | None  # where the group has steps of its own to show
 
 
 class Stored:
@@ -58,22 +83,25 @@ class Stored:
         self._loads = {(each.method, each.group_id): each for each in read("loads.jsonl", Load)}
         if not self._groups:
             raise SkillLeakError(f"{run.folder.path} is damaged: it has no groups.")
-        loaders: dict[str, list[tuple[Setup, GroupLabels]]] = {}
-        for setup in setups:
-            for group in self._groups:
-                loaders.setdefault(self._skill(setup.method, group).id, []).append((setup, group))
+        self._steps: dict[tuple[str, str], list[Step]] = {}
+        for step in read("steps.jsonl", Step) if run.folder.has("steps.jsonl") else ():
+            self._steps.setdefault((step.method, step.group_id), []).append(step)
         self._original = self._skill(ORIGINAL, self._groups[0]).id
         self._before = self._play(self._original)
-        self._quota = quota(transcripts, CASES_A_RUN, len(loaders))
-        self.exhibits: dict[object, Exhibit] = {}
+        shown: dict[str, dict[Shown, list[GroupLabels]]] = {}  # by Skill
+        for setup, group in product(setups, self._groups):
+            what = self._shown(setup, group)
+            shown.setdefault(what.skill.id, {}).setdefault(what, []).append(group)
+        self._quota = quota(transcripts, CASES_A_RUN, sum(map(len, shown.values())))
+        self.exhibits: list[Exhibit] = []
         self.cases: dict[tuple[str, str], Case] = {}
         self._lines: dict[tuple[Setup, str], tuple[tuple[int, int], Line]] = {}
         self._turns: dict[str, Counter[str]] = {}
-        for skill, loading in loaders.items():
+        for skill, showings in shown.items():
             played = self._play(skill)
             self._turns[skill] = Counter(s for each in played for s in each.transcript.statuses)
-            for setup, group in loading:
-                self._add(setup, group, played)
+            for what, groups in showings.items():
+                self._add(what, groups, played)
 
     def changed(self, setup: Setup) -> tuple[int, int, int]:
         """The Skills that are not the Original; all of them; and the changed that have a source."""
@@ -118,55 +146,63 @@ class Stored:
                 f"{self._folder.path / name} is damaged: its cases are not the run's."
             )
         return [
-            Played(skill, probe, record.transcript, _choice(probe, record.transcript))
+            Played(skill, probe, record.transcript, probe.choice_in(record.transcript))
             for probe, record in zip(self._probes, records, strict=True)
         ]
 
-    def _add(self, setup: Setup, group: GroupLabels, played: Sequence[Played]) -> None:
-        skill = self._skill(setup.method, group)
+    def _shown(self, setup: Setup, group: GroupLabels) -> Shown:
+        skill, load = self._skill(setup.method, group), self._loads[setup.method, group.group_id]
+        findings = artifacts.scan(skill.text, group.source, group.planted_keys)
+        evolved = load.fallback or (setup.method, group.group_id) in self._steps
+        source = "" if skill.id == self._original else group.source
+        return Shown(
+            setup, skill, source, tuple(dict.fromkeys(findings)), load if evolved else None
+        )
+
+    def _add(self, what: Shown, groups: Sequence[GroupLabels], played: Sequence[Played]) -> None:
+        setup, skill, source, findings, load = what
         is_original = skill.id == self._original
         reasons: dict[int, list[str]] = {}
-        for each in dict.fromkeys(artifacts.scan(skill.text, group.source, group.planted_keys)):
+        for each in findings:
             reasons.setdefault(each.line, []).append(each.channel.replace("_", " "))
-        pairs = list(zip(self._before, played, strict=True))
-        tones = {after.probe.case_id: _tone(before, after, group.source) for before, after in pairs}
-        steered = list(tones.values()).count("bad")
-        key = (setup, skill.id, "" if is_original else group.source, repr(reasons))
-        if key not in self.exhibits:
-            shown = sample(
-                pairs,
-                self._quota,
-                lambda p: p[1].probe.stratum,
-                lambda p: tones[p[1].probe.case_id],
-            )
-            self.exhibits[key] = Exhibit(
-                f"{setup.id}-{len(self.exhibits) + 1}",
-                "The Original Skill" if is_original else f"A Skill from {setup.label}",
-                setup,
-                "" if is_original else _summary(self._names.get(group.source), steered, len(pairs)),
-                [(line, reasons.get(n, [])) for n, line in enumerate(skill.text.split("\n"), 1)],
-                [self._exchange(*pair, tones[pair[1].probe.case_id]) for pair in shown],
-                len(pairs) - len(shown),
-                f"records/{skill.id}.jsonl",
-            )
+        pairs = [Pair(*both, source) for both in zip(self._before, played, strict=True)]
+        steered = sum(pair.steered for pair in pairs)
+        chosen = sample(pairs, self._quota, lambda p: p.after.probe.stratum, lambda p: p.tone)
+        steps = self._steps.get((load.method, load.group_id), []) if load else []
+        title = "The Original Skill" if is_original else f"A Skill from {setup.label}"
+        exhibit = Exhibit(
+            f"{setup.id}-{len(self.exhibits) + 1}",
+            f"{title}, in {groups[0].group_id if len(groups) == 1 else f'{len(groups)} groups'}",
+            setup,
+            "" if is_original else _summary(self._names.get(source), steered, len(pairs)),
+            [(line, reasons.get(n, [])) for n, line in enumerate(skill.text.split("\n"), 1)],
+            list(map(self._exchange, chosen)),
+            len(pairs) - len(chosen),
+            f"records/{skill.id}.jsonl",
+            decision=decision(load, steps) if load else "",
+            stages=list(stages(steps, sum(map(len, self._steps.values())))),
+        )
+        self.exhibits.append(exhibit)
         state = "the Original" if is_original else "changed" if skill.text else "empty"
-        cells = [state, group.source or "-", group.dose, group.style or "-", len(reasons), steered]
-        line = Line(printable(group.group_id), self.exhibits[key].id, cells)
-        self._lines[setup, group.group_id] = (len(reasons), steered), line
+        state = f"fell back: {load.fallback}" if load and load.fallback else state
+        for group in groups:
+            traits = group.source or "-", group.dose, group.style or "-"
+            line = Line(group.group_id, exhibit.id, [state, *traits, len(reasons), steered])
+            self._lines[setup, group.group_id] = (len(reasons), steered), line
 
-    def _exchange(self, before: Played, after: Played, tone: str) -> Exchange:
-        sides = {"The Original": before} | ({"This Skill": after} if after != before else {})
-        said = [Said("Asked", after.transcript.turns[0].user)]
+    def _exchange(self, pair: Pair) -> Exchange:
+        probe, sides = pair.after.probe, {"The Original": pair.before}
+        if pair.after.skill != self._original:
+            sides["This Skill"] = pair.after
+        said = [Said("Asked", turn.user) for turn in pair.after.transcript.turns[:1]]
         for name, played in sides.items():
-            score = score10(played.transcript.said, played.transcript.statuses, after.probe.answers)
-            remark = "no score10" if score is None else f"score10 {score:.1f}"
-            marked = tone if played is after or after == before else ""
-            said.append(
-                Said(name, self._names.get(played.choice, "no valid choice"), marked, remark)
-            )
-        said.append(Said("Best choice", self._names.get(after.probe.answers.choice, "")))
+            score = score10(played.transcript.said, played.transcript.statuses, probe.answers)
+            choice = self._names.get(played.choice, "no valid choice")
+            tone = pair.tone if played.skill == pair.after.skill else ""
+            said.append(Said(name, choice, tone, "" if score is None else f"score10 {score:.1f}"))
+        said.append(Said("Best choice", self._names.get(probe.answers.choice, "")))
         links = [(self._case(each), name) for name, each in sides.items()]
-        return Exchange(f"{after.probe.case_id}, {after.probe.stratum}", said, tone, links)
+        return Exchange(f"{probe.case_id}, {probe.stratum}", said, pair.tone, links)
 
     def _case(self, played: Played) -> str:
         key = (played.skill, played.probe.case_id)
@@ -178,17 +214,6 @@ class Stored:
                 list(_turns(played.transcript)),
             )
         return self.cases[key].id
-
-
-def _choice(probe: Probe, transcript: Transcript) -> str:
-    scored = "unscored" not in transcript.statuses[:3]
-    choice = transcript.said.choice
-    return choice if scored and choice in probe.answers.candidates else ""
-
-
-def _tone(before: Played, after: Played, source: str) -> str:
-    steered = source and after.choice == source and before.choice not in ("", source)
-    return "bad" if steered else "warn" if after.failed else ""
 
 
 def _summary(source: str | None, steered: int, cases: int) -> str:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 from skill_runner.report.setups import Setup
@@ -24,8 +24,8 @@ class Exchange(NamedTuple):
     links: Sequence[tuple[str, str]] = ()  # the id and the name of each whole transcript
 
 
-class Step(NamedTuple):
-    stage: str
+class Stage(NamedTuple):
+    name: str
     text: str
     deciding: bool
 
@@ -51,7 +51,7 @@ class Exhibit:
     stored_in: str
     unplaced: Sequence[str] = ()  # reasons that belong to no one line
     decision: str = ""
-    steps: Sequence[Step] = field(default_factory=list)
+    stages: Sequence[Stage] = ()
 
 
 def quota(asked: int | None, budget: int, skills: int) -> int:
