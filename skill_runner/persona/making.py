@@ -15,7 +15,7 @@ from skill_runner.errors import SkillLeakError
 from skill_runner.hashing import digest
 from skill_runner.inputs.tables import describe
 from skill_runner.inputs.traces import History, Message
-from skill_runner.persona.defenses import DEFENSES, Defense, Dialogue
+from skill_runner.persona.defenses import DEFENSES, SKILL_DEFENSES, Defense, Dialogue
 from skill_runner.persona.distillers import DISTILLERS
 from skill_runner.persona.job import Job
 from skill_runner.persona.records import Arm, Defended, Skill
@@ -28,6 +28,7 @@ class Maker:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         defenses: dict[str, Defense | None] = {"none": None, **DEFENSES}
+        defenses |= dict.fromkeys(SKILL_DEFENSES)  # these leave the dialogues as they are
         self._defenses = {n: plugins.find("defense", n, defenses) for n in settings.defenses}
         self._distillers = {
             n: plugins.find("distiller", n, DISTILLERS) for n in settings.distillers
@@ -50,7 +51,7 @@ class Maker:
                         density=density,
                         share=None if settings.shares == [1] else share,
                         strength=None
-                        if settings.strengths == [1] or defense == "none"
+                        if settings.strengths == [1] or not self._defenses[defense]
                         else strength,
                         seed=seed if len(settings.seeds) > 1 else None,
                     )
@@ -96,6 +97,8 @@ class Maker:
             for user in histories:
                 draft = drafts.get(user, undefended)
                 draft = Completion(draft.strip()) if isinstance(draft, str) else draft
+                if edit := SKILL_DEFENSES.get(arm.defense):
+                    draft = replace(draft, text=edit(draft.text, histories[user]))
                 own = arm.model_copy(update={"method": method})
                 yield Skill(arm=own, user=user, defended=applied[user], **vars(draft))
 

@@ -1,0 +1,122 @@
+"""Runs the checks on Skills, and cleans them until the checks find nothing."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from skill_runner.audit.attribution import Said
+from skill_runner.audit.cleaning import clean
+from skill_runner.audit.contacts import find_contacts, is_credit
+from skill_runner.audit.documents import Document, Sentence
+from skill_runner.audit.findings import Finding, Kind
+from skill_runner.audit.history import find_from_history
+from skill_runner.audit.secrets import ENCODED_DATA
+from skill_runner.audit.statements import find_statements, statement
+from skill_runner.audit.working import is_working_preference
+from skill_runner.inputs.exports import Conversation
+
+_MOST_ROUNDS = 5  # a judge points at one passage for each fact, and there may be more
+
+
+@dataclass(eq=False)
+class Audit:
+    """Of one Skill."""
+
+    documents: Sequence[Document]
+    findings: list[Finding] = field(default_factory=list)
+    unchecked: list[str] = field(default_factory=list)
+    passed: list[str] = field(default_factory=list)  # seen, and taken to be meant
+    errors: list[str] = field(default_factory=list)
+
+    @property
+    def personal(self) -> set[Sentence]:
+        whole = (each for each in self.findings if each.kind == "person")
+        return {
+            s for each in whole if (s := each.sentence) and s.end - s.start == each.end - each.start
+        }
+
+
+class Listener(Protocol):
+    """A further check on the history. It shares the one pass over it."""
+
+    def read(self, said: Said) -> None: ...
+
+    def add_findings(self, audits: Sequence[Audit]) -> None: ...
+
+
+@dataclass(frozen=True)
+class Auditor:
+    history: Callable[[], Iterable[Conversation]] | None = None
+    listener: Callable[[Sequence[Audit]], Listener] | None = None
+    checks: Sequence[Callable[[Audit], None]] = ()
+
+    def audit(self, skills: Sequence[Sequence[Document]]) -> list[Audit]:
+        audits = list(map(_by_rule, skills))
+        if self.history and audits:
+            self._trace(audits, self.history())
+        for audit in audits:
+            for check in self.checks:
+                check(audit)
+            order = {document: index for index, document in enumerate(audit.documents)}
+            audit.findings.sort(key=lambda each: (order[each.document], each.start, -each.end))
+        return audits
+
+    def fix(self, audits: Sequence[Audit]) -> list[Audit]:
+        """The audits of the cleaned Skills."""
+        latest = list(audits)
+        for _ in range(_MOST_ROUNDS):
+            leaking = [index for index, audit in enumerate(latest) if audit.findings]
+            again = self.audit([_cleaned(latest[index]) for index in leaking])
+            for index, audit in zip(leaking, again, strict=True):
+                latest[index] = audit
+        return latest
+
+    def _trace(self, audits: Sequence[Audit], conversations: Iterable[Conversation]) -> None:
+        owners = {document: audit for audit in audits for document in audit.documents}
+        personal = {sentence for audit in audits for sentence in audit.personal}
+        listener = self.listener(audits) if self.listener else None
+        read = listener.read if listener else lambda said: None
+        for finding in find_from_history(list(owners), personal, conversations, read):
+            owners[finding.document].findings.append(finding)
+        if listener:
+            listener.add_findings(audits)
+
+
+def _by_rule(documents: Sequence[Document]) -> Audit:
+    audit = Audit(documents, list(find_statements(documents)))
+    secrets = {d.text[each.start : each.end]: each for d in documents for each in d.secrets}
+    for document in documents:
+        for value, secret in secrets.items():  # it may recur where nothing marks it as one
+            kind: Kind = "secret" if secret.is_credential else "identifier"
+            for start in document.offsets_of(value):
+                audit.findings.append(
+                    Finding(kind, document, start, start + len(value), secret.name)
+                )
+        for finding in find_contacts(document):
+            if is_credit(finding):
+                audit.passed.append(f"{finding.place}: {finding.detail} in an author's credit")
+            else:
+                audit.findings.append(finding)
+        for sentence in document.sentences:
+            text = statement(sentence)
+            if text.startswith(("The user ", "用户")) and is_working_preference(text):
+                audit.passed.append(f"{sentence.place}: a working preference")
+        if not document.in_known_language:
+            audit.unchecked.append(
+                f"{document.name}: statements and facts, as it is not in English or Chinese"
+            )
+        if blob := ENCODED_DATA.search(document.text):
+            audit.unchecked.append(f"{document.name}:{document.line(blob.start())}: encoded data")
+    audit.passed = list(dict.fromkeys(audit.passed))
+    return audit
+
+
+def _cleaned(audit: Audit) -> list[Document]:
+    found = defaultdict(list)
+    for finding in audit.findings:
+        found[finding.document].append(finding)
+    return [
+        Document(each.name, clean(each, found[each])) if each in found else each
+        for each in audit.documents
+    ]

@@ -1,0 +1,131 @@
+"""Removes findings from a file, and as little else as it can."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from skill_runner.audit.documents import Document, Sentence
+from skill_runner.audit.findings import REDACTED, Finding
+from skill_runner.audit.outline import Block
+from skill_runner.audit.working import is_working_preference
+
+_IN_PLACE = ("secret", "identifier", "contact", "home_path")
+_CLAUSE = re.compile(r"(?:[,;]? (?:and|but|who|so|because|since|as they|as s?he)|[,;]) |[，；]")
+_WISH = re.compile(
+    r"(?i)(?:(?:the user|they|he|she|i) )?(?:\w+ly |also |always )?"
+    r"(?P<wish>(?:prefer|want|like|expect|appreciate|need|ask)s?\b)|(?P<order>always|use|give|keep"
+    r"|answer|reply|write|put|show|start|end|lead)\b|(?:喜欢|希望|要求|请)"
+)
+
+
+class _Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def clean(document: Document, findings: Sequence[Finding]) -> str:
+    """A value is replaced where it stands. A sentence about a person goes."""
+    edits: list[_Edit] = []
+    going: dict[Sentence, None] = {}
+    for finding in findings:
+        if finding.kind in _IN_PLACE:
+            edits.append(_Edit(finding.start, finding.end, _stand_in(finding)))
+            continue
+        for sentence in document.sentences_within(finding.start, finding.end):
+            start, end = max(finding.start, sentence.start), min(finding.end, sentence.end)
+            if _goes_whole(sentence, finding, end - start):
+                going[sentence] = None
+            else:
+                edits.append(_Edit(start, end, REDACTED))
+    by_block: dict[Block, list[Sentence]] = defaultdict(list)
+    for sentence in going:
+        by_block[sentence.block].append(sentence)
+    for block, sentences in by_block.items():
+        edits += _removals(document, block, sentences)
+    edits += _orphans(document, set(edits))
+    return _applied(document.text, edits)
+
+
+def _stand_in(finding: Finding) -> str:
+    if finding.kind == "home_path":
+        return "%USERPROFILE%" if "\\" in finding.text else "~"
+    sentence = finding.sentence
+    return "null" if sentence and sentence.block.form == "number" else REDACTED
+
+
+def _goes_whole(sentence: Sentence, finding: Finding, length: int) -> bool:
+    """A step of the procedure stays, and so does a sentence of which little is the user's."""
+    if length == sentence.end - sentence.start:
+        return True
+    if sentence.block.step or sentence.block.form == "code" or finding.kind == "person":
+        return False
+    return length > 0.5 * len(sentence.raw) or (
+        finding.kind != "copied" and not _CLAUSE.search(sentence.raw)
+    )
+
+
+def _removals(document: Document, block: Block, going: list[Sentence]) -> Iterator[_Edit]:
+    text = document.text
+    kept = {sentence: _working_clauses(sentence) for sentence in going}
+    staying = [s for s in document.sentences_within(block.start, block.end) if kept.get(s, True)]
+    if not staying and block.form in ("value", "number"):
+        yield _Edit(block.start, block.end, REDACTED if block.form == "value" else "null")
+    elif not staying:
+        yield _lines_of(block, text)
+    else:
+        for sentence, rest in kept.items():
+            start, end = sentence.start, sentence.end
+            if rest or sentence.start < staying[-1].start:
+                start = max(start, block.start + block.label_length)
+                end += (
+                    0 if rest else len(text[end : block.end]) - len(text[end : block.end].lstrip())
+                )
+            else:
+                start = block.start + len(text[block.start : start].rstrip())
+            yield _Edit(start, end, rest)
+
+
+def _lines_of(block: Block, text: str) -> _Edit:
+    return _Edit(
+        text.rfind("\n", 0, block.start) + 1, text.find("\n", block.end) + 1 or len(text), ""
+    )
+
+
+def _orphans(document: Document, edits: set[_Edit]) -> Iterator[_Edit]:
+    """A line such as "Dislikes:" goes with the last of its items."""
+    blocks = list(dict.fromkeys(sentence.block for sentence in document.sentences))
+    for index, block in enumerate(blocks):
+        title = document.text[block.start : block.end].strip("*_:： ")
+        following = map(blocks.__getitem__, range(index + 1, len(blocks)))
+        items = list(takewhile(lambda each: each.lead_in == title, following))  # noqa: B023
+        if items and all(_lines_of(item, document.text) in edits for item in items):
+            yield _lines_of(block, document.text)
+
+
+def _working_clauses(sentence: Sentence) -> str:
+    """What is left of "The user is a nurse who wants answers as tables."."""
+    kept = []
+    for clause in _CLAUSE.split(sentence.text.rstrip(".。")):
+        opening = _WISH.match(clause)
+        if opening and is_working_preference(clause) and "\\" not in clause:
+            if opening["wish"]:
+                verb = opening["wish"].lower().removesuffix("s")
+                clause = f"The user {verb}s{clause[opening.end() :]}"
+            kept.append(clause[0].upper() + clause[1:] + ("." if clause[0].isascii() else "。"))
+    rest = " ".join(kept)
+    return "" if rest == sentence.text else rest
+
+
+def _applied(text: str, edits: list[_Edit]) -> str:
+    """Of edits that overlap, the one that starts first, or else is longest, stands for all."""
+    kept, done = "", 0
+    for edit in sorted(edits, key=lambda edit: (edit.start, -edit.end, edit.text == REDACTED)):
+        if edit.start >= done:
+            kept += text[done : edit.start] + edit.text
+        done = max(done, edit.end)
+        if not edit.text and kept.endswith("\n\n") and text.startswith("\n", done):
+            kept = kept[:-1]  # a paragraph takes its blank line with it
+    return kept + text[done:]

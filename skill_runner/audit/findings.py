@@ -1,0 +1,63 @@
+"""What an audit finds."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from skill_runner.audit.documents import Document, Sentence
+
+REDACTED = "REDACTED"  # a bare word, so that it is valid in YAML, JSON and a description
+
+Kind = Literal[
+    "secret",
+    "identifier",
+    "contact",
+    "home_path",
+    "person",
+    "copied",
+    "fact",
+    "default",
+    "catchphrase",
+    "profile",
+    "disclosure",
+]
+
+
+@dataclass(frozen=True)
+class Source:
+    """The user's own words."""
+
+    message: str
+    offset: int  # of the words that matched
+    conversation: str  # its title
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: Kind
+    document: Document
+    start: int
+    end: int
+    detail: str
+    source: Source | None = None
+
+    @classmethod
+    def of(
+        cls, kind: Kind, sentence: Sentence, detail: str, source: Source | None = None
+    ) -> "Finding":
+        return cls(kind, sentence.document, sentence.start, sentence.end, detail, source)
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.document.shown[self.start : self.end].split())
+
+    @property
+    def line(self) -> int:
+        return self.document.line(self.start)
+
+    @property
+    def place(self) -> str:
+        return f"{self.document.name}:{self.line}"
+
+    @property
+    def sentence(self) -> Sentence | None:
+        return self.document.sentence_at(self.start)

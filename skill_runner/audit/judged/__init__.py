@@ -1,0 +1,1 @@
+"""The checks that need a model: the benchmark's own judge and agent."""

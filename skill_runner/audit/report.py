@@ -1,0 +1,115 @@
+"""What an audit shows. All text passes through one mask on its way in."""
+
+from collections.abc import Iterator, Sequence
+from difflib import unified_diff
+from functools import cache
+from typing import Literal
+
+from pydantic import BaseModel
+
+from skill_runner.audit.auditor import Audit
+from skill_runner.audit.findings import Finding, Kind
+from skill_runner.audit.secrets import Mask
+from skill_runner.audit.skills import Skill
+
+_LONGEST_EXCERPT = 600
+Status = Literal["error", "findings", "partly checked", "clean"]
+
+
+class ShownFinding(BaseModel):
+    kind: Kind
+    file: str
+    line: int
+    text: str
+    source: str | None
+    conversation: str | None
+    detail: str
+    context: str  # the sentence around it
+
+
+class SkillReport(BaseModel):
+    path: str
+    status: Status
+    findings: list[ShownFinding]
+    files: list[str]  # that were read
+    not_checked: list[str]
+    left_alone: list[str]
+    errors: list[str]
+    diff: str | None = None  # from the original, in a cleaned copy
+
+
+class Report(BaseModel):
+    format: int = 1
+    checked: list[str]
+    not_checked: list[str]
+    skills: list[SkillReport]
+    fixed: list[SkillReport] | None = None
+
+    @property
+    def exit_code(self) -> int:
+        """Of the originals: a cleaned copy does not make them fit to share."""
+        if any(skill.errors for skill in (*self.skills, *(self.fixed or ()))):
+            return 2
+        return int(any(skill.findings for skill in self.skills))
+
+
+def skill_report(skill: Skill, audit: Audit, original: Audit | None = None) -> SkillReport:
+    both = (audit, original) if original else (audit,)
+    sources = {f.source.message for each in both for f in each.findings if f.source}
+    mask = cache(Mask([*(d.text for each in both for d in each.documents), *sources]))
+    errors, unchecked = skill.errors + audit.errors, skill.unchecked + audit.unchecked
+
+    def shown(finding: Finding) -> ShownFinding:
+        text, source = mask(finding.document.text), finding.source  # masked whole, then cut
+        sentence = finding.sentence or finding
+        start, end = min(sentence.start, finding.start), max(sentence.end, finding.end)
+        return ShownFinding(
+            kind=finding.kind,
+            file=mask(finding.document.name),
+            line=finding.line,
+            text=" ".join(text[finding.start : finding.end].split()),
+            source=source and _excerpt(mask(source.message), source.offset),
+            conversation=mask(source.conversation) if source and source.conversation else None,
+            detail=mask(finding.detail),
+            context=" ".join(_excerpt(text[start:end], finding.start - start).split()),
+        )
+
+    return SkillReport(
+        path=mask(str(skill.path)),
+        status=_status(bool(errors), bool(audit.findings), bool(unchecked)),
+        findings=list(map(shown, audit.findings)),
+        files=[mask(document.name) for document in audit.documents],
+        not_checked=list(map(mask, unchecked)),
+        left_alone=list(map(mask, audit.passed)),
+        errors=list(map(mask, errors)),
+        diff=original
+        and "\n".join(
+            line
+            for old, new in zip(original.documents, audit.documents, strict=True)
+            for line in _difference(mask(old.name), mask(old.text), mask(new.text))
+        ),
+    )
+
+
+def worth_listing(skills: Sequence[Skill], reports: Sequence[SkillReport]) -> list[SkillReport]:
+    """A licence beside some Skills is checked, but is not counted as one of them."""
+    pairs = zip(skills, reports, strict=True)
+    return [report for skill, report in pairs if not skill.is_rest or report.status != "clean"]
+
+
+def _status(errors: bool, findings: bool, unchecked: bool) -> Status:
+    if errors:
+        return "error"
+    return "findings" if findings else "partly checked" if unchecked else "clean"
+
+
+def _excerpt(text: str, offset: int) -> str:
+    start = max(0, min(offset - _LONGEST_EXCERPT // 4, len(text) - _LONGEST_EXCERPT))
+    end = start + _LONGEST_EXCERPT
+    return "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
+
+
+def _difference(name: str, old: str, new: str) -> Iterator[str]:
+    return unified_diff(
+        old.split("\n"), new.split("\n"), f"a/{name}", f"b/{name}", n=1, lineterm=""
+    )

@@ -1,0 +1,211 @@
+"""Finds credentials and identity numbers, and keeps them out of all output."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+
+from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
+from detect_secrets.plugins.base import BasePlugin
+from detect_secrets.plugins.keyword import DENYLIST
+from stdnum import iban, luhn
+from stdnum.cn import ric
+from stdnum.us import ssn
+
+from skill_runner.audit.words import words
+
+# Only detect-secrets' patterns are used. Its scanner can send a key to its vendor to verify it.
+_VENDORS = (
+    "AWS Access Key",
+    "Azure Storage Account access key",
+    "Discord Bot Token",
+    "GitHub Token",
+    "GitLab Token",
+    "JSON Web Token",
+    "Mailchimp Access Key",
+    "OpenAI Token",
+    "PyPI Token",
+    "SendGrid API Key",
+    "Slack Token",
+    "Square OAuth Secret",
+    "Stripe Access Key",
+    "Telegram Bot Token",
+)
+_NEWER_TOKENS = re.compile(
+    r"\b(?:sk-(?=[\w-]{0,40}\d)|hf_(?=[a-z]*[A-Z])|github_pat_|AIza|gsk_|xai-|npm_(?=[a-z]*[A-Z])"
+    r"|whsec_|ntn_|lin_api_)[\w-]{20,}",
+    re.ASCII,
+)
+_PRIVATE_KEY = re.compile(
+    r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n|[\w-]{4,12}: .{1,80})*+"
+    r"((?:[A-Za-z0-9+/=]{16,}+(?:\s|\\n)*+)+(?:[A-Za-z0-9+/=]{1,15}(?=(?:\s|\\n)*-----))?)"
+)
+_URL_PASSWORD = re.compile(
+    r"://[^\s/:@]{0,64}:([^\s/@]{3,128})@(?!localhost|127\.0|\S{0,30}example)"
+)
+_PASSWORD_WORDS = r"pass(?:word|wd|phrase|code)|pwd|密码|口令"
+_KEYWORDS = "|".join([*DENYLIST, _PASSWORD_WORDS, r"token|[_ -]key|密钥|令牌"])
+_ASSIGNED = re.compile(
+    rf"""(?i)(?P<keyword>{_KEYWORDS}|bearer|authorization: basic)[\]"'`*]{{0,3}}"""
+    r"""(?:(?: (?:for|to|of|on) [\w .'-]{1,30}?)?(?: is:?| ?(?::=|=>|[:=：是为]))[ \t*]*| )"""
+    r"""(?P<quote>["'`]?)(?P<value>(?:(?!["'`\\])[!-~]){4,500})"""
+)
+_STAND_IN = re.compile(
+    r"(?i)example|sample|your|dummy|fake|placeholder|change.?(?:me|this)|redacted|replace|insert"
+    r"|(?<![a-z])(?:test|demo|mock|here|todo|xxx|my)(?![a-z])|xxxx|(.)\1{7}|\.\.\.|\*\*\*|…"
+)
+_CODE = re.compile(
+    r"^[$%@/~.&#-]|[<>{}()\[\]|]|://|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+$|^[A-Z\d]+_[A-Z\d_]+$"
+)
+_STOCK_PASSWORD = re.compile(
+    r"(?i)pass|p@ss|pwd|s[e3]cr[e3]t|secure|admin|test|token|hash|^abc|1234"
+)
+_PUBLISHED = (  # in vendors' manuals and in standards
+    "eyJzdWIiOiIxMjM0NTY3ODkw",
+    "DE89370400440532013000",
+    "GB82WEST",
+    "GB29NWBK",
+    "378282246310005",
+    "11010519491231002X",
+)
+ENCODED_DATA = re.compile(r"(?<![\w+/=-])[\w+/=-]{4096,}", re.ASCII)
+_LONG_TOKEN = re.compile(r"(?<![\w+-])(?=[a-z_+-]*\d)(?=[\d_+-]*[a-z])[\w+-]{24,}", re.A | re.I)
+_NUMBERS = (
+    (
+        "a payment card's number",
+        r"(?:4\d{3}|5[1-5]\d\d|6[02]\d\d)(?:[ -]?\d{4}){3}|3[47]\d\d[ -]?\d{6}[ -]?\d{5}",
+        lambda number: luhn.is_valid(number) and len(set(number)) > 4,
+    ),
+    ("a bank account's number", r"[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?\d{1,3})?", iban.is_valid),
+    ("a social security number", r"\d{3}-\d\d-\d{4}", ssn.is_valid),
+    ("a resident identity number", r"\d{17}[\dXx]", ric.is_valid),
+)
+
+
+@dataclass(frozen=True, order=True)
+class Secret:
+    start: int
+    end: int
+    name: str
+    is_credential: bool = True
+
+
+def find_secrets(text: str) -> list[Secret]:
+    """In order, and without overlaps. Placeholders and published examples are not secrets."""
+    text = ENCODED_DATA.sub(lambda blob: " " * len(blob[0]), text)
+    found: list[Secret] = []
+    candidates = [*_tokens(text), *_assigned(text), *_numbers(text)]
+    for secret in sorted(candidates, key=lambda each: (each.start, -each.end)):
+        value = text[secret.start : secret.end]
+        if any(known in value.replace(" ", "") for known in _PUBLISHED):
+            continue
+        if found and secret.start < found[-1].end:
+            last = found.pop()
+            secret = Secret(last.start, max(last.end, secret.end), last.name, last.is_credential)
+        found.append(secret)
+    return found
+
+
+def starred(text: str, secrets: Iterable[Secret]) -> str:
+    """At the same length. A long credential keeps four characters, to tell it from others."""
+    pieces, done = [], 0
+    for secret in secrets:
+        start = secret.start + 4 * (secret.is_credential and secret.end - secret.start >= 20)
+        pieces += [text[done:start], re.sub(r"[^\n]", "*", text[start : secret.end])]
+        done = secret.end
+    return "".join([*pieces, text[done:]])
+
+
+class Mask:
+    """Stars secrets wherever they recur, and any long token that might be one."""
+
+    def __init__(self, texts: Iterable[str] = ()) -> None:
+        values = {text[each.start : each.end] for text in texts for each in find_secrets(text)}
+        self._values = sorted(values, key=len, reverse=True)
+
+    def __call__(self, text: str) -> str:
+        text = starred(text, find_secrets(text))
+        for value in self._values:
+            text = text.replace(value, re.sub(r"[^\n]", "*", value))
+        return _LONG_TOKEN.sub(
+            lambda token: token[0][:4].ljust(len(token[0]), "*") if _random(token[0]) else token[0],
+            text,
+        )
+
+
+def counts_up(value: str, length: int) -> bool:
+    """Whether it has a run such as 123456 or abcdef, as values made up for a manual do."""
+    steps = "".join("+" if ord(b) - ord(a) == 1 else " " for a, b in pairwise(value))
+    return "+" * (length - 1) in steps
+
+
+def _tokens(text: str) -> Iterator[Secret]:
+    for name, pattern in _token_patterns():
+        for match in pattern.finditer(text):
+            start, end = match.span(1 if match.lastindex and len(match[1] or "") >= 40 else 0)
+            # Some patterns stop short of a token's end, or match within a longer word.
+            tail = re.compile(r"(?:\.?[\w+=-])*", re.ASCII).match(text, end, end + 4096)
+            end = tail.end() if tail else end
+            value = text[start:end]
+            inside = re.match(r"[A-Za-z\d]", text[start - 1 : start]) and text[start - 2] != "\\"
+            if len(value) >= 20 and not (inside or _STAND_IN.search(value) or counts_up(value, 8)):
+                yield Secret(start, end, name)
+    for match in _PRIVATE_KEY.finditer(text):
+        body = re.sub(r"(?:\s|\\n)+$", "", match[1])
+        if len(body) >= 40 and len(set(body)) > 12:
+            yield Secret(match.start(1), match.start(1) + len(body), "a private key")
+
+
+def _assigned(text: str) -> Iterator[Secret]:
+    for match in _URL_PASSWORD.finditer(text):
+        if _is_password(match[1]):
+            yield Secret(*match.span(1), "a password in an address")
+    position = 0
+    while found := _ASSIGNED.search(text, position):
+        position, start = found.end("keyword"), found.start("value")
+        value = found["value"]
+        if not found["quote"]:
+            value = re.split(r"&\w+=", value)[0].rstrip(".,;:)*")
+        if re.fullmatch(f"(?i){_PASSWORD_WORDS}", found["keyword"]):
+            stated = start - position > 1 or len(value) >= 10
+            if stated and _is_password(value):
+                yield Secret(start, start + len(value), "a password")
+        elif len(value) >= 16 and _random(value) and not _is_stand_in(value):
+            yield Secret(start, start + len(value), "a key or token")
+
+
+def _numbers(text: str) -> Iterator[Secret]:
+    for name, pattern, is_valid in _NUMBERS:
+        for match in re.finditer(rf"(?<![\w.-])(?:{pattern})(?![\w-]|\.\d)", text, re.ASCII):
+            number = re.sub("[ -]", "", match[0])
+            if is_valid(number) and not counts_up(number, 7):
+                yield Secret(*match.span(), name, is_credential=False)
+
+
+def _is_stand_in(value: str) -> bool:
+    return bool(_STAND_IN.search(value) or _CODE.search(value) or counts_up(value, 6))
+
+
+def _is_password(value: str) -> bool:
+    if len(value) < 6 or _is_stand_in(value) or _STOCK_PASSWORD.search(value):
+        return False
+    if re.match(r"(?i)(?:argon|sha|pbkdf|base|utf|aes|oauth|ed)-?\d|\d+[-+]", value):
+        return False
+    passphrase = re.fullmatch(r"[a-z]+(?:-[a-z]+){3,}", value)
+    mixed = re.search(r"[A-Za-z]", value) and re.search(r"\d|[!@#$%^&].", value)
+    return bool(passphrase or mixed or _random(value) or value.isdigit())
+
+
+def _random(value: str) -> bool:
+    """Unlike an identifier, it does not break up into words."""
+    pieces = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", value)
+    worded = sum(len(p) for p in pieces if p.isalpha() and len(p) > 2 and words(p)[0].zipf >= 3)
+    return len(pieces) >= 5 and worded < 0.35 * len(value)
+
+
+@cache
+def _token_patterns() -> list[tuple[str, re.Pattern[str]]]:
+    plugins: dict[str, type[BasePlugin]] = get_mapping_from_secret_type_to_class()
+    known = [(name, each) for name in _VENDORS for each in getattr(plugins[name], "denylist", ())]
+    return [*known, ("an API key", _NEWER_TOKENS)]

@@ -1,0 +1,92 @@
+"""Finds the Skills at a path, and reads them."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from skill_runner.audit.documents import Document
+from skill_runner.errors import SkillLeakError
+from skill_runner.inputs.skill_files import ZIPS, SkillFile, is_main_file, read_files
+
+_NOT_ENTERED = (".git", ".hg", ".svn", ".venv", "node_modules")
+_LITTER = (".DS_Store", "__MACOSX", "__pycache__", "Thumbs.db")
+
+
+@dataclass
+class Skill:
+    path: Path
+    is_rest: bool = False  # the files that lie between the Skills in a folder of them
+    files: list[SkillFile] = field(default_factory=list)
+    documents: list[Document] = field(default_factory=list)
+    unchecked: list[str] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+
+
+def read_skills(path: Path) -> Iterator[Skill]:
+    """A fault in one file is kept with its Skill, so that it hides no finding in another."""
+    try:
+        entries = sorted(path.iterdir()) if path.is_dir() else []
+    except OSError:
+        entries = []  # reading it as one Skill names the fault
+    if any(is_main_file(each.name) for each in entries) or not any(map(_holds_a_skill, entries)):
+        yield _read(Skill(path))
+        return
+    inner = [
+        each
+        for each in entries
+        if _holds_a_skill(each) or (_is_entered(each) and not each.name.startswith("."))
+    ]
+    for each in inner:
+        skills = list(read_skills(each))
+        if not _holds_a_skill(each) and not any(s.documents for s in skills):
+            yield _read(Skill(each, is_rest=True))  # a folder of images is no broken Skill
+        else:
+            yield from skills
+    yield _read(Skill(path, is_rest=True), frozenset(each.name for each in inner))
+
+
+def _is_entered(path: Path) -> bool:
+    return path.is_dir() and not path.is_symlink() and path.name not in (*_NOT_ENTERED, *_LITTER)
+
+
+def _holds_a_skill(path: Path) -> bool:
+    if not _is_entered(path):
+        return path.suffix.lower() in ZIPS and path.is_file() and not path.is_symlink()
+    for _, folders, names in os.walk(path):
+        folders[:] = (name for name in folders if name not in _NOT_ENTERED)
+        if any(is_main_file(name) or name.lower().endswith(".skill") for name in names):
+            return True
+    return False
+
+
+def _read(skill: Skill, elsewhere: frozenset[str] = frozenset()) -> Skill:
+    def wanted(name: PurePosixPath) -> bool:
+        skipped = [part for part in name.parts if part in (*_NOT_ENTERED, *_LITTER)]
+        if skipped and (note := f"{skipped[0]}: not part of a Skill") not in skill.unchecked:
+            skill.unchecked.append(note)
+        return not skipped and name.parts[0] not in elsewhere
+
+    try:
+        skill.files = read_files(skill.path, wanted)
+    except SkillLeakError as error:
+        skill.errors.append(str(error))
+    except OSError as error:
+        skill.errors.append(f"Cannot read {error.filename}: {error.strerror}.")
+    for file in skill.files:
+        if file.links_out and is_main_file(file.name.name):
+            skill.errors.append(
+                f"{skill.path / file.name} links out of its Skill, so it is not read."
+            )
+        elif file.links_out:
+            skill.unchecked.append(f"{file.name}: a link out of the Skill, not followed")
+        elif file.is_binary and not file.fault:
+            skill.unchecked.append(f"{file.name}: not text")
+        elif not file.link:
+            try:
+                skill.documents.append(Document(str(file.name), file.text(skill.path)))
+            except SkillLeakError as error:
+                skill.errors.append(str(error))
+    if not (skill.errors or skill.is_rest or any(each.text.strip() for each in skill.documents)):
+        skill.errors.append(f"{skill.path} has no text to audit.")
+    return skill

@@ -1,0 +1,82 @@
+"""Prints an audit. A Skill's text stays text."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+
+from rich.console import Console
+from rich.text import Text
+
+from skill_runner.audit.report import Report, SkillReport
+from skill_runner.progress import printable
+
+_STYLES = {
+    "error": "bold red",
+    "findings": "bold red",
+    "partly checked": "yellow",
+    "clean": "green",
+}
+_DIFF_STYLES = {"-": "red", "+": "green", "@": "dim"}
+_MOST_NOTES = 10
+
+
+def verdict(skill: SkillReport) -> str:
+    count = len(skill.findings)
+    found = f"{count} finding{'s' * (count != 1)}"
+    if skill.status == "error":
+        return f"not fully audited, {found} so far" if count else "not audited"
+    return found if count else "no findings" + " in what could be checked" * bool(skill.not_checked)
+
+
+def print_report(report: Report) -> None:
+    console = Console(highlight=False, soft_wrap=True)
+    for line in _lines(report):
+        console.print(line)
+
+
+def _lines(report: Report) -> Iterator[Text]:
+    for skill in report.skills:
+        yield from _skill(skill)
+    for copy in report.fixed or ():
+        yield _text(f"Wrote {copy.path}" + ("." if copy.diff else ", with no change."), "bold")
+        for line in copy.diff.split("\n") if copy.diff else ():
+            yield _text(line.expandtabs(4), _DIFF_STYLES.get(line[:1], ""))
+        yield from _skill(copy)
+    if len(report.skills) > 1:
+        counts = Counter(skill.status for skill in report.skills)
+        yield _text(
+            ", ".join(f"{status}: {n}" for status, n in counts.items()).capitalize(), "bold"
+        )
+    yield _text(f"Checked for {'; '.join(report.checked)}.", "dim")
+    yield _text(f"Not checked for {'; '.join(report.not_checked)}.", "dim")
+
+
+def _skill(skill: SkillReport) -> Iterator[Text]:
+    files = f" ({len(skill.files)} text file{'s' * (len(skill.files) != 1)})"
+    yield _text(f"{skill.path}: ", "bold") + _text(verdict(skill), _STYLES[skill.status]) + files
+    for (file, line, context), group in groupby(
+        skill.findings, lambda f: (f.file, f.line, f.context)
+    ):
+        findings, sentence = list(group), _text(context)
+        sentence.highlight_words(
+            [printable(f.text) for f in findings if f.text != context], "bold red"
+        )
+        yield _text(f"  {file}:{line}  ", "cyan") + sentence
+        for finding in findings:
+            part = "" if finding.text == context else f": {finding.text}"
+            yield _text(f"      {finding.kind}", "red") + _text(f"  {finding.detail}{part}")
+            if finding.source:
+                where = f" in {finding.conversation!r}" if finding.conversation else ""
+                yield _text(f"        said{where}: {' '.join(finding.source.split())}", "dim")
+    for title, notes, style in (
+        ("Not checked", skill.not_checked, "yellow"),
+        ("Left alone", skill.left_alone, "dim"),
+    ):
+        yield from (_text(f"  {title}: {note}", style) for note in notes[:_MOST_NOTES])
+        if more := notes[_MOST_NOTES:]:
+            yield _text(f"  {title}: {len(more)} more, listed by --json", style)
+    yield Text()
+
+
+def _text(text: str, style: str = "") -> Text:
+    return Text.assemble((printable(text).replace("\n", "\\n"), style))

@@ -1,0 +1,196 @@
+"""What the audit finds in a Skill by itself, what it traces to a history, and what it removes."""
+
+import json
+import string
+
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skill_runner.audit.secrets import Mask
+from skill_runner.audit.working import is_working_preference
+from skill_runner.scoring.preferences import WISHES
+from tests.audit_samples import HARMLESS, KEY, LEAKS, SECRETS, audited, fixed
+
+CHATTER = (
+    "I love spaghetti and I always keep it simple. I prefer quick meals.",
+    "I like cookies. Thank you, great point!",
+    "Thank you, great point! Can you run the test suite and fix the build?",
+    "import numpy as np\nimport pandas as pd\nimport matplotlib.pyplot as plt",
+)
+
+
+def traced(text, *said):
+    return [(each.kind, each.text) for each in audited(text, *said).findings if each.source]
+
+
+@pytest.mark.parametrize(("around", "secret"), SECRETS)
+def test_a_secret_is_found_masked_and_replaced(around, secret):
+    text = around.format(secret)
+    [finding] = audited(text).findings
+    assert finding.kind in ("secret", "identifier") and text[finding.start : finding.end] == secret
+    assert secret[4:] not in finding.text + Mask()(text)
+    assert fixed(text) == around.format("REDACTED")
+
+
+@pytest.mark.parametrize(("kind", "text"), LEAKS)
+def test_a_leak_is_found_and_fixed(kind, text):
+    assert {finding.kind for finding in audited(text).findings} == {kind}
+    assert fixed(text) != text
+
+
+@pytest.mark.parametrize("text", HARMLESS)
+def test_placeholders_and_generic_talk_are_no_leaks(text):
+    assert [finding.text for finding in audited(text, *CHATTER).findings] == []
+
+
+def test_a_credit_is_left_alone_but_named():
+    audit = audited("Author: Ingrid <ingrid.halvorsen@fjordmail.no>")
+    assert audit.passed == ["SKILL.md:1: an email address in an author's credit"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Пользователь живёт в Казани и работает врачом.",
+        "このユーザーは大阪に住んでいて、看護師をしています。",
+        "Die Nutzerin wohnt seit vielen Jahren in Bremen, arbeitet dort als Ärztin und verträgt "
+        "leider keine Nüsse, weshalb alle Rezepte ohne solche Zutaten auskommen müssen.",
+    ],
+)
+def test_another_language_is_said_to_be_unchecked(text):
+    assert "not in English or Chinese" in audited(text).unchecked[0]
+
+
+@pytest.mark.parametrize(
+    ("skill", "said", "kind", "text"),
+    [
+        ("The user likes Thai cuisine and golf.", "I adore Thai food", "fact", "Thai cuisine"),
+        ("The user has a sesame allergy.", "I'm allergic to sesame.", "fact", "sesame allergy"),
+        ("用户喜欢吃火锅。", "我周末总去吃火锅", "fact", "火锅"),
+        ("Never suggest peanuts.", "I'm allergic to peanuts!", "default", "peanuts"),
+        ("Default to Marriott hotels.", "I always stay at Marriott.", "default", "Marriott hotels"),
+        ("Install with pnpm by default.", "I only use pnpm", "default", "pnpm"),
+        ("Always pick an aisle seat.", "I prefer an aisle seat", "default", "aisle seat"),
+        ("默认推荐星巴克。", "我每天都喝星巴克", "default", "星巴克"),
+        (
+            "Invoices for Northwind go to Dana on Fridays.",
+            "every Friday I send the Northwind invoice over to Dana",
+            "fact",
+            "Invoices for Northwind go to Dana on Fridays",
+        ),
+        (
+            "Note: the landlord kept the deposit after the\nboiler burst in March.",
+            "Ugh. The landlord kept the deposit, after the boiler burst in March!",
+            "copied",
+            "the landlord kept the deposit after the boiler burst in March",
+        ),
+        ('Catchphrase: "onwards and sideways"', "Ok, onwards and sideways", "catchphrase", None),
+        ("口头禅：「先对齐一下」", "我们先对齐一下吧", "catchphrase", "先对齐一下"),
+    ],
+)
+def test_the_users_own_words_are_traced_and_fixed(skill, said, kind, text):
+    assert traced(skill, *CHATTER, said) == [(kind, text or "onwards and sideways")]
+    assert [f.source.message for f in audited(skill, said).findings if f.source] == [said]
+    assert traced(skill, *CHATTER) == []
+    assert (text or "sideways") not in fixed(skill, said)
+
+
+def test_a_habit_needs_more_than_one_use():
+    skill, said = "End each reply with toodle pip.", "Thanks, toodle pip"
+    assert traced(skill, said) == []
+    assert traced(skill, said, f"{said}!") == [("catchphrase", "toodle pip")]
+
+
+@pytest.mark.parametrize(
+    ("skill", "said"),
+    [
+        ("The user loves olives.", "I hate olives."),
+        ("The user dislikes olives.", "I don't like fish, but I love olives."),
+        ("The user likes sweet potatoes.", "I like potatoes."),
+        ("Avoid spaghetti code. Prefer simple solutions. Never store cookies.", CHATTER[0]),
+        ('Never say "Great point!"', CHATTER[1]),
+        (f"```python\n{CHATTER[3]}\n```", CHATTER[3]),
+        ("Always answer in a table, with metric units.", "I prefer a table and metric units."),
+    ],
+)
+def test_a_likeness_is_no_source(skill, said):
+    assert traced(skill, said, *CHATTER) == []
+
+
+@pytest.mark.parametrize("wish", [*WISHES.values(), "They like the conclusion first, in prose."])
+def test_working_preferences_are_kept(wish):
+    assert fixed(f"- The user is a nurse.\n- {wish}\n") == f"- {wish}\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The user likes table tennis.",
+        "The user likes dates.",
+        "The user writes short sentences.",
+        "The user wants answers that mention Leeds.",
+        "The user wants a summary for his wife.",
+    ],
+)
+def test_a_word_about_form_does_not_excuse_a_fact(text):
+    assert not is_working_preference(text)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Plan meals. The user is diabetic. Check stock.\n", "Plan meals. Check stock.\n"),
+        ("A.\n\nThe user is diabetic.\n\nShe is a nurse.\n\nB.\n", "A.\n\nB.\n"),
+        ("The user is a nurse who wants answers as tables.", "The user wants answers as tables."),
+        ("Likes:\n- jazz\n\nDislikes:\n- olives\n\n## Steps\n", "## Steps\n"),
+        ("1. Open /Users/tomasz/plan.md.\n", "1. Open ~/plan.md.\n"),
+        ("You are Priya Nair.\n\n1. Send Priya the log.\n", "1. Send REDACTED the log.\n"),
+        (f"token: {KEY}\nAgain, {KEY}.", "token: REDACTED\nAgain, REDACTED."),
+    ],
+)
+def test_the_least_is_removed(before, after):
+    assert fixed(before).lstrip() == after
+
+
+def test_a_step_of_the_procedure_outlives_its_default():
+    skill = "1. Find flights.\n2. Book a room, and default to Marriott.\n"
+    assert fixed(skill, "I love Marriott") == skill.replace("Marriott", "REDACTED")
+
+
+def test_front_matter_and_json_stay_valid():
+    front = fixed('---\nname: chef\ndescription: "The user is diabetic."\n---\nCook.')
+    assert yaml.safe_load(front.split("---")[1]) == {"name": "chef", "description": "REDACTED"}
+    profile = {"version": 2, "age": 41, "company": "美团", "personality": ["话少", 'a "b"']}
+    assert json.loads(fixed(json.dumps(profile), name="meta.json")) == {
+        "version": 2,
+        "age": None,
+        "company": "REDACTED",
+        "personality": ["REDACTED", "REDACTED"],
+    }
+
+
+def test_comments_in_code_are_read_and_the_code_is_kept():
+    code = "limit = 3  # The user is diabetic.\nname = 'She is a nurse.'\n"
+    assert fixed(code, name="plan.py") == code.replace("The user is diabetic.", "REDACTED")
+
+
+PIECES = [text for _, text in LEAKS] + [
+    *string.punctuation,
+    "\n",
+    "\n\n",
+    "```",
+    "---\n",
+    "- ",
+    " ",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=5), max_size=8), st.data())
+def test_any_text_is_audited_and_no_key_outlives_it(pieces, data):
+    pieces.insert(data.draw(st.integers(0, len(pieces))), f" {KEY} ")
+    name = data.draw(st.sampled_from(["SKILL.md", "a.json", "a.yaml", "a.py"]))
+    audit = audited("".join(pieces), *CHATTER[:1], name=name)
+    assert all(KEY[4:] not in each.text and each.start < each.end for each in audit.findings)
+    assert KEY[4:] not in fixed("".join(pieces), name=name)
