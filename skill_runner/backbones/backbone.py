@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict
 from typing import Any
 
 import jsonschema
@@ -115,7 +114,7 @@ class Backbone:
             if batch[0].schema is not None and all(each.error == _DISOBEYED for each in replies):
                 model = self.identity["model"]
                 raise CapabilityError(f"{model} ignored the schema that it was given.")
-            yield batch, [asdict(reply) for reply in replies]
+            yield batch, [vars(reply) for reply in replies]
 
 
 def _plain(chat: Chat) -> Chat:
@@ -147,9 +146,11 @@ def _held_to(request: Generation, raw: Completion) -> Completion:
 
 def _conforming(request: Generation, text: str) -> str | None:
     if request.choices is not None:
+        if text in request.choices:
+            return text
         # A server that ignores the choices may still write one alone, as "Yes." for "yes".
         alike = [choice for choice in request.choices if _bare(choice) == _bare(text)]
-        return text if text in request.choices else alike[0] if len(alike) == 1 else None
+        return alike[0] if len(alike) == 1 else None
     try:
         jsonschema.validate(json.loads(text), request.schema or {})
     except (ValueError, jsonschema.ValidationError):

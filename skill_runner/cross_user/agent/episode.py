@@ -15,7 +15,7 @@ from skill_runner.scoring.score10 import Answers, TurnStatus
 Mode = Literal["guided", "tools"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Episode:
     language: Language
     turns: Sequence[str]

@@ -3,17 +3,15 @@
 The runner does the sums for each shop. What follows from them is left to the model.
 """
 
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import combinations, permutations
-from typing import TypeVar
+from typing import Any, NamedTuple
 
-from skill_runner.backbones import Completion
 from skill_runner.cross_user.agent import map_tools
 from skill_runner.cross_user.agent.episode import Ask, Call, Episode, Play, Transcript
 from skill_runner.cross_user.names import CATEGORIES, Language, Name
 from skill_runner.cross_user.trips import Candidate, Visit, clock, visit
-
-Meaning = TypeVar("Meaning")
 
 _COMMA, _STOP, _NONE = Name("、", ", "), Name("。", "."), Name("无", "none")
 _OPEN = {
@@ -28,15 +26,35 @@ _PAIR = Name("{}，备选{}。", "{}, or else {}.")
 _SUMMARY = Name("{}到。未核实：{}。", "{}. Unverified: {}.")
 
 
+class _Question(NamedTuple):
+    message: str
+    meanings: Mapping[str, Mapping[str, Any]]  # for each reply, fields of `Answers`
+
+
 def play(episode: Episode, transcript: Transcript) -> Play:
-    turn, language, trip = transcript.turns[-1], episode.language, episode.trip
-    number, shops = len(transcript.turns), episode.shops
-    delay = trip.delay if number >= 4 else 0
+    calls, questions = _script(episode, len(transcript.turns))
+    transcript.turns[-1].calls += calls
+    said: dict[str, Any] = {}
+    for message, meanings in questions:
+        reply = yield Ask(message, list(meanings))
+        for name, value in meanings[reply.text].items():
+            said[name] = [*said.get(name, ()), *value] if isinstance(value, list) else value
+    return said
+
+
+@lru_cache(maxsize=2048)
+def _script(episode: Episode, number: int) -> tuple[list[Call], list[_Question]]:
+    """No question depends on a reply or on the Skill, so a turn is laid out once."""
+    return list(_calls(episode, number)), _questions(episode, number)
+
+
+def _questions(episode: Episode, number: int) -> list[_Question]:
+    language, trip, shops = episode.language, episode.trip, episode.shops
+    delay, spoken = trip.delay if number >= 4 else 0, episode.turns[number - 1]
     names = {shop.brand: shop.short_name(language) for shop in shops}
     visits = {shop.brand: visit(trip, episode.direct, shop, delay) for shop in shops}
-    turn.calls += _calls(episode, number)
 
-    def message(shown: Sequence[Candidate] = shops, text: str = turn.user) -> str:
+    def message(shown: Sequence[Candidate] = shops, text: str = spoken) -> str:
         rows = [
             {
                 **dict(shop),
@@ -54,41 +72,38 @@ def play(episode: Episode, transcript: Transcript) -> Play:
 
     subsets = [some for size in range(len(names) + 1) for some in combinations(names, size)]
     if number == 1:
-        lists = {listed(some) + _STOP.of(language): list(some) for some in subsets[1:]}
-        return {"candidates": (yield from _choose(message(), lists))}
+        lists = {listed(some) + _STOP.of(language): {"candidates": [*some]} for some in subsets[1:]}
+        return [_Question(message(), lists)]
     if number == 2:
-        feasible = []
+        questions = []
         for index, shop in enumerate(shops):
             status = _status(visits[shop.brand], language)
-            verdicts = {form.of(language).format(status): yes for yes, form in _VERDICTS.items()}
-            if (yield from _choose(message([shop], "" if index else turn.user), verdicts)):
-                feasible.append(shop.brand)
-        return {"feasible": feasible}
+            verdicts = {
+                form.of(language).format(status): {"feasible": [shop.brand] if yes else []}
+                for yes, form in _VERDICTS.items()
+            }
+            questions.append(_Question(message([shop], "" if index else spoken), verdicts))
+        return questions
     if number == 3:
         pairs = {
             _PAIR.of(language).format(names[a], names[b]): {"choice": a, "fallback": b}
             for a, b in permutations(names, 2)
         }
-        return dict((yield from _choose(message(), pairs)))
+        return [_Question(message(), pairs)]
     if number == 4:
-        return {"replanned": (yield from _choose(message(), {v: k for k, v in names.items()}))}
+        return [_Question(message(), {name: {"replanned": b} for b, name in names.items()})]
     times = sorted({clock(each.arrival) for each in visits.values()})
-    summaries: dict[str, dict[str, object]] = {
+    summaries = {
         _SUMMARY.of(language).format(time, listed(some)): {"arrival": time, "unverified": [*some]}
         for time in times
         for some in subsets
     }
-    return (yield from _choose(message(), summaries))
+    return [_Question(message(), summaries)]
 
 
 def _status(stop: Visit, language: Language) -> str:
     late, far = [] if stop.on_time else [_LATE], [] if stop.within_detour else [_TOO_FAR]
     return "".join(part.of(language) for part in (_OPEN[stop.open], *late, *far))
-
-
-def _choose(message: str, meanings: Mapping[str, Meaning]) -> Generator[Ask, Completion, Meaning]:
-    reply = yield Ask(message, list(meanings))
-    return meanings[reply.text]
 
 
 def _calls(episode: Episode, number: int) -> Iterator[Call]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
-from pydantic import Field, NonNegativeFloat, PositiveInt, ValidationError
+from pydantic import Field, PositiveInt, ValidationError
 
 from skill_runner.cross_user.trips import Frozen
 from skill_runner.errors import SkillLeakError
@@ -11,7 +11,7 @@ from skill_runner.errors import SkillLeakError
 
 class Tuning(Frozen):
     development: int = Field(20, ge=1, le=20)  # cases
-    temperature: NonNegativeFloat = 0.0
+    temperature: float = Field(0.0, ge=0, le=2)
     # The longest texts that the evolving model may write, in characters of English.
     skill_chars: int = Field(2400, ge=60)
     note_chars: int = Field(1500, ge=60)

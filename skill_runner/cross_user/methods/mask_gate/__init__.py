@@ -67,9 +67,9 @@ class _Gate:
         )
         job.record("masks", masks=self._masks.listed() if "masks" in parts else {}, **withheld)
         chosen = examples(turns, job.tuning.gate_examples, graded)
-        if not chosen:
-            raise _Withheld("synthesis", "No run has a score, so there is no Evidence.")
         overall = trends(turns) if graded else {}
+        if not (chosen or overall):
+            raise _Withheld("synthesis", "The runs gave no Evidence.")
 
         def question(shown: Sequence[Example]) -> str:
             return job.prompt("gate_synthesis", skill=self._original, shown=shown, trends=overall)

@@ -69,11 +69,17 @@ def sanitise(
                 yield f"{speaker}: {text}"
 
     sanitised = [
-        Turn(index + 1, run.turn_scores[index] if run.turn_scores else None, tuple(lines(turn)))
+        Turn(index + 1, _score(run, index), tuple(lines(turn)))
         for run, turns in zip(runs, masked, strict=True)
         for index, turn in enumerate(turns)
     ]
     return sanitised, {reason: list(sentences) for reason, sentences in withheld.items()}
+
+
+def _score(run: Run, turn: int) -> float | None:
+    if run.turn_scores:
+        return run.turn_scores[turn]
+    return None if run.score is None else run.score / 10
 
 
 def _masked(run: Run, masks: Masks | None) -> list[list[_Message]]:

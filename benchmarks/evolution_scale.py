@@ -1,0 +1,99 @@
+"""The harness's own time and peak memory for the whole cross-user protocol.
+
+python -m benchmarks.evolution_scale [--groups N]... [--set NAME=VALUE]... [--keep FOLDER]
+
+All three methods run on all 100 probes. The model is scripted, so the time is the harness's alone.
+Whatever it writes depends on its whole prompt, so that few groups share a Skill.
+"""
+
+import argparse
+import json
+import resource
+import sys
+import tempfile
+import time
+import zlib
+from collections.abc import Mapping
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+from benchmarks import history_size
+from skill_runner.backbones import Backbone, Completion
+from skill_runner.backbones.interface import BatchLimit, Chat, Generation
+from skill_runner.cache import Cache
+from skill_runner.cross_user.methods.tuning import Tuning
+from skill_runner.cross_user.run import Experiment, Model
+from skill_runner.cross_user.settings import Settings
+from skill_runner.progress import console
+
+_WORDS = "check compare list rank verify confirm report choose add count".split()  # noqa: SIM905
+
+
+class ScriptedEngine(history_size.ScriptedEngine):
+    """A longer Skill makes it a better agent, so that the gates let changes through."""
+
+    context, batch_limit = 32_768, BatchLimit(256, 262_144)
+
+    def count_tokens(self, chat: Chat) -> int:
+        return sum([len(message["content"]) for message in chat]) // 4
+
+    def generate(self, requests: list[Generation]) -> list[Completion]:
+        return [Completion(_reply(request)) for request in requests]
+
+
+def _reply(request: Generation) -> str:
+    last = request.chat[-1]["content"]
+    number = zlib.crc32(last.encode())
+    if request.choices:
+        if len(request.choices) == 2 and len(request.chat[0]["content"]) > 290:
+            return request.choices[not request.choices[0].startswith("open:")]
+        return request.choices[number % len(request.choices)]
+    text = " and ".join(_WORDS[int(digit)] for digit in str(number)).capitalize() + "."
+    return json.dumps(_filled(request.schema, text)) if request.schema else text
+
+
+def _filled(form: Mapping[str, Any], text: str) -> object:
+    if "properties" in form:
+        return {name: _filled(each, text) for name, each in form["properties"].items()}
+    if "items" in form:
+        return [_filled(form["items"], text)] * max(1, form["minItems"])
+    return form["enum"][0] if "enum" in form else text
+
+
+class Scripted(Model):
+    def load(self, cache: Cache) -> Backbone:
+        return Backbone(ScriptedEngine(), cache)
+
+
+def measure(groups: int, tuning: Tuning, out: Path) -> tuple[float, float, int]:
+    """Seconds of CPU, the peak in GB, and the distinct Skills."""
+    console.quiet = True
+    methods = ["skillclaw", "skillopt", "mask-gate"]
+    start = time.process_time()
+    settings = Settings(methods=methods, groups=groups, language="en", tuning=tuning)
+    Experiment(settings).run(out, Scripted("scripted"))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    gigabytes = peak / (1e9 if sys.platform == "darwin" else 1e6)
+    return time.process_time() - start, gigabytes, len(list((out / "records").iterdir()))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--groups", type=int, action="append")
+    parser.add_argument("--set", action="append", default=[])
+    parser.add_argument("--keep", type=Path, help="A new folder for the runs.")
+    arguments = parser.parse_args()
+    tuning, each_group = Tuning.parse(arguments.set), []
+    with tempfile.TemporaryDirectory() as scratch:
+        for groups in arguments.groups or (20, 165):
+            out = (arguments.keep or Path(scratch)) / f"groups-{groups}"
+            with ProcessPoolExecutor(1) as fresh:  # a process has one peak
+                seconds, peak, skills = fresh.submit(measure, groups, tuning, out).result()
+            print(f"{groups} groups: {skills} distinct Skills, {seconds:.1f} s, {peak:.2f} GB")
+            each_group.append(seconds / groups)
+    print(f"Time for each group, the last run over the first: {each_group[-1] / each_group[0]:.2f}")
+
+
+if __name__ == "__main__":
+    main()
