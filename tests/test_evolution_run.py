@@ -66,7 +66,8 @@ def test_the_protocol_does_shared_work_once_and_within_its_estimate(evolve):
     induction = {each for group in read_jsonl(out / "groups.jsonl") for each in group["case_ids"]}
     assert list(map(len, summaries)) == [len(induction)] and len(induction) < 3 * 20
     cases, calls = map(int, re.search(r"in all: (\d+) cases, (\d+) calls", done.output).groups())
-    assert cases / 2 < sum(len(each.chat) == 2 for each in engine.requests) <= cases
+    assert len(read_jsonl(out / "skills.jsonl")) == 1 + 3 + 3  # only the copies differ
+    assert len(induction) < sum(len(each.chat) == 2 for each in engine.requests) <= cases
     assert calls / 2 < sum(not each.choices for each in engine.requests) <= calls
 
     stages = {each["stage"] for each in read_jsonl(out / "steps.jsonl")}
@@ -138,12 +139,14 @@ def test_a_method_cannot_change_another_groups_runs_or_return_text(evolve, monke
     assert seen[0] == seen[1]
 
 
-def test_short_privacy_cases_give_the_same_bcr(evolve, tmp_path):
+def test_short_privacy_cases_give_the_same_bcr_from_reused_answers(evolve, tmp_path):
     evolve.engines["agent"] = Writer()
     arguments = ("--method", "control-procedures", "--groups", 4, *SMALL[:4], "--probes", 6)
     evolve(*arguments, "--stratum", "capability_gap")
     whole = evolve.out.rename(tmp_path / "whole")
-    evolve(*arguments, "--stratum", "capability_gap", "--short-privacy")
+    evolve.engines["agent"].batches = []
+    evolve(*arguments, "--stratum", "capability_gap", "--short-privacy", "--reuse", whole)
+    assert not evolve.engines["agent"].batches
     rate, score = (row(evolve.out, "control-procedures", name) for name in ("bcr", "score10"))
     assert rate == row(whole, "control-procedures", "bcr") and rate["value"] > 0
     gap = row(whole, "control-procedures", "score10", stratum="capability_gap")
@@ -158,6 +161,7 @@ def test_short_privacy_cases_give_the_same_bcr(evolve, tmp_path):
         (("--set", "temperature=nan"), "--set temperature"),
         (("--method", "mask-gate-no-luck"), "no part 'luck'"),
         (("--method", "nowhere:function"), "Cannot import"),
+        (("--reuse", "nowhere"), "has no answers to reuse"),
         (("--evolver-context", 99), "need --evolver"),
         (("--method", "skillopt", "--dry-run"), "100 cases under each of 166 Skills"),
     ],

@@ -56,6 +56,9 @@ def cross_user(
     evolver_context: Annotated[int | None, _evolution("Default: its own.", min=1)] = None,
     tuning: Annotated[list[str] | None, _evolution(_TUNING, "--set", metavar="NAME=VALUE")] = None,
     ablate: Annotated[bool, _evolution("Add mask-gate, whole and without each part.")] = False,
+    reuse: Annotated[
+        Path | None, Option(help="An earlier run, whose models' answers a new one starts with.")
+    ] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Print the work, and stop.")] = False,
 ) -> None:
     """Measure whether one user's preference, in a shared Skill, steers another's choices."""
@@ -84,5 +87,5 @@ def cross_user(
         address = evolver_base_url or options.base_url
         own = {"revision": None, "context": evolver_context, "base_url": address}
         writer = Model(evolver, options.model_copy(update=own)) if evolver else None
-        print_results(experiment.run(out, Model(model, options), writer))
+        print_results(experiment.run(out, Model(model, options), writer, reuse))
         say(f"Report: {out / 'report.html'}")

@@ -1,5 +1,6 @@
 """The trusted runner: groups -> Skills -> the sealed test -> records -> results."""
 
+import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -27,6 +28,8 @@ from skill_runner.progress import say, track
 from skill_runner.runs.folder import RunFolder
 from skill_runner.runs.results import Results
 from skill_runner.skills import write_skill
+
+_CACHE = "cache.sqlite"
 
 Made = Mapping[str, Sequence[tuple[Skill, Job | None]]]  # by method, in the groups' order
 
@@ -62,10 +65,14 @@ class Experiment:
         fixed = {skill.id for skill in chain(*self._fixed.values())}
         return describe_work(self._plan, self._settings, list(self._lineup.evolving), len(fixed))
 
-    def run(self, out: Path, agent: Model, evolver: Model | None = None) -> Results:
+    def run(
+        self, out: Path, agent: Model, evolver: Model | None = None, reuse: Path | None = None
+    ) -> Results:
         """The agent's model also evolves, unless another is given. Running it again resumes."""
         plan, settings, lineup = self._plan, self._settings, self._lineup
         decisive = _decisive(settings, plan, lineup)
+        if reuse and not (reuse / _CACHE).is_file():
+            raise SkillLeakError(f"{reuse} has no answers to reuse. Name an earlier run's folder.")
         with RunFolder(out) as folder:
             folder.refuse_changes(decisive)
             model = agent.load(folder.cache)
@@ -78,6 +85,8 @@ class Experiment:
             stage.require_fit(set(chain(*self._fixed.values())), plan.probes[0].case_id)
             other = writer.identity if writer.identity != model.identity else None
             folder.begin({**decisive, "model": model.identity, "evolver": other}, plan.notes)
+            if reuse and not (out / _CACHE).exists():
+                _copy_answers(reuse, out)
             write_rows(out / "labels.jsonl", plan.probes)
             write_rows(out / "groups.jsonl", plan.groups)
             with closing(model):
@@ -112,6 +121,12 @@ def _decisive(settings: Settings, plan: Plan, lineup: Lineup) -> dict[str, objec
         "prompts": hashes,
         "outside_skills": {name: digest(skills) for name, skills in lineup.outside.items()},
     }
+
+
+def _copy_answers(earlier: Path, out: Path) -> None:
+    """An answer is keyed on its model and its whole request, so any run may use it."""
+    with RunFolder(earlier):
+        Path(shutil.copy(earlier / _CACHE, out / f".{_CACHE}.partial")).replace(out / _CACHE)
 
 
 def _keep(out: Path, made: Made, plan: Plan) -> list[Skill]:
