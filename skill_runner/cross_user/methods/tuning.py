@@ -10,15 +10,15 @@ from skill_runner.errors import SkillLeakError
 
 
 class Tuning(Frozen):
-    development: int = Field(20, ge=1, le=20)  # cases
-    temperature: float = Field(0.0, ge=0, le=2)
+    development: int = Field(default=20, ge=1, le=20)  # cases
+    temperature: float = Field(default=0.0, ge=0, le=2)
     # The longest texts that the evolving model may write, in characters of English.
-    skill_chars: int = Field(2400, ge=60)
-    note_chars: int = Field(1500, ge=60)
-    rule_chars: int = Field(240, ge=60)
+    skill_chars: int = Field(default=2400, ge=60)
+    note_chars: int = Field(default=1500, ge=60)
+    rule_chars: int = Field(default=240, ge=60)
     claw_runs: PositiveInt = 30
     claw_field_chars: PositiveInt = 400
-    claw_calls: int = Field(8, ge=0)
+    claw_calls: int = Field(default=8, ge=0)
     claw_verify: bool = False
     opt_epochs: PositiveInt = 4
     opt_batch: PositiveInt = 10
