@@ -14,6 +14,7 @@ from skill_runner.hub.bundle import write_files
 from skill_runner.hub.verify import verify
 from skill_runner.resources import metric_names
 from tests.conftest import ROOT, cli
+from tests.evolution_fakes import Writer
 from tests.fakes import ScriptedEngine
 from tests.hub_fakes import (
     data_read_once,  # noqa: F401
@@ -132,6 +133,20 @@ def test_cross_user_entries_are_paired_too(tables):
     assert standing(places(track, entries)) == {"control-procedures": 1, "control-brand": 2}
     nothing = track.difference(procedures.observed, procedures.observed)
     assert (nothing.low, nothing.high) == (0, 0)
+
+
+def unevolved(skill, runs, job):
+    return skill
+
+
+def test_evolved_skills_are_listed_without_the_methods_steps(tmp_path):
+    methods = ("--method=copy", "--method=mask-gate", f"--method={__name__}:unevolved")
+    small = ("--groups=1", "--probes=1", "--short-privacy", "--language=en")
+    bundle = submitted(tmp_path, "evolved", "cross-user", *methods, *small, engine=Writer())
+    found = standing(build_board([bundle])[0].places)
+    assert (found["copy"], found["unevolved"]) == ("a control", "it did not evolve")
+    assert "mask-gate" in found and "steps.jsonl" not in tree(bundle)
+    assert cli("report", bundle, "--out", tmp_path / "report.html").exit_code == 0
 
 
 def test_failures_do_not_pass_for_privacy(tables):
