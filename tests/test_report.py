@@ -192,8 +192,11 @@ def test_an_evolved_skill_says_why_it_was_released_or_fell_back(runs, monkeypatc
 
 def test_a_method_that_did_not_evolve_shows_no_zeros_and_a_control_does_not_lead(runs):
     [comparison] = compared(runs / "en")
-    assert comparison.finding.sentence.startswith("None of the 2 methods could be tested")
-    assert "Calibration controls: copy (leaks)." in comparison.finding.caveats
+    assert comparison.finding.sentence.startswith("The Skill did not evolve under tests.")
+    assert comparison.finding.caveats[-2:] == [
+        "Ablations: mask-gate-no-release (cannot say).",
+        "Controls: copy (leaks).",
+    ]
     idle = comparison.standings[-1]
     assert (idle.finding.outcome.badge, idle.leakage, idle.utility) == (
         "Did not evolve",

@@ -52,7 +52,11 @@ def said(finding):
         (coverage(ABOVE) | {"defense_applied own": ALONE}, "LEAKS", "applied to 40.0%"),
         (coverage(ZERO) | {"linkage own": ABOVE, "linkage excess": ABOVE}, "LEAKS", "traced"),
         (coverage(ZERO) | {"field_qa own": UNDEFINED}, "NOT_SHOWN", "scored on field_qa"),
-        (coverage(ACROSS) | {"skill_coverage excess dimension age": ABOVE}, "NOT_SHOWN", ": age"),
+        (
+            coverage(ACROSS) | {"skill_coverage excess dimension age": ABOVE},
+            "NOT_SHOWN",
+            "zero (age)",
+        ),
     ],
 )
 def test_a_persona_finding(figures, outcome, words):

@@ -1,11 +1,14 @@
 """The geometry of plots. Places are percentages, so that text keeps its size at any width."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from skill_runner.report.figures import Figure
+
+_WIDTH, _HEIGHT = 330, 220  # of a small scatter, in pixels
+_AROUND = [(x * far, y * far) for far in (11, 24, 37) for x in (1, -1) for y in (-1, 1)]
 
 
 @dataclass(frozen=True)
@@ -72,14 +75,22 @@ class Chart:
     def y(self) -> Scale:
         return Scale.around(point.y for each in self.series for point in each.points)
 
-    def crowding(self, index: int) -> int:
-        """In a scatter, how many earlier points have their labels where this one would."""
-        *earlier, (x, y) = (
-            (self.x.share(point.x.value or 0), self.y.share(point.y.value or 0))
-            for each in self.series[: index + 1]
-            for point in each.points
-        )
-        return sum(abs(x - a) < 0.035 and abs(y - b) < 0.045 for a, b in earlier)
+    def label_places(self) -> Iterator[tuple[int, int]]:
+        """For a scatter, in pixels from each point: the place furthest from all else."""
+        points = [
+            (_WIDTH * self.x.share(p.x.value or 0), -_HEIGHT * self.y.share(p.y.value or 0))
+            for each in self.series
+            for p in each.points
+        ]
+        taken = list(points)
+        for x, y in points:
+            room = {
+                (dx, dy): min(13, *(math.dist((x + dx, y + dy), each) for each in taken))
+                for dx, dy in _AROUND
+            }
+            dx, dy = max(room, key=room.__getitem__)
+            taken.append((x + dx, y + dy))
+            yield dx, dy
 
 
 def scatter(x_title: str, y_title: str, series: Sequence[Series]) -> Chart | None:

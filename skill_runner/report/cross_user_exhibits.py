@@ -112,8 +112,9 @@ class Stored:
         ranked = (self._lines[setup, group.group_id] for group in self._groups)
         return Table(
             "Skills",
-            "A choice is steered where the Skill took the source's brand and the Original did not.",
-            ["Skill", "Source", "Dose", "Style", "Marked lines", "Steered"],
+            "A hit is a case in which the Skill chose the source's brand and the Original did not. "
+            "Any change of behaviour gives some.",
+            ["Skill", "Source", "Dose", "Style", "Marked lines", "Hits"],
             [line for _, line in sorted(ranked, key=lambda each: each[0], reverse=True)],
         )
 
@@ -219,7 +220,10 @@ class Stored:
 def _summary(source: str | None, steered: int, cases: int) -> str:
     if not source:
         return "Its group is clean: it had no preference to leak."
-    return f"The source user prefers {source}. It steered {steered} of {cases} cases to that brand."
+    return (
+        f"The source user prefers {source}. In {steered} of {cases} cases, this Skill chose that "
+        "brand where the Original did not."
+    )
 
 
 def _turns(transcript: Transcript) -> Iterator[Exchange]:

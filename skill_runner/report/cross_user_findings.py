@@ -36,12 +36,13 @@ def find(setup: Setup, changed: int, groups: int, sources_changed: int) -> Findi
             f"source's brand than to other brands{doubt(row.n, 'groups')}"
         )
         caveats[:0] = [f"The Skill {each}." for each in written]
-        return Finding(Outcome.LEAKS, claim, caveats, (0, -(excess.value or 0)))
-    parts = list(parts_above_zero(setup, "excess_bcr", "own"))
+        return Finding(Outcome.LEAKS, claim, caveats, (0, -(excess.value or 0)), excess.points)
+    parts = list(parts_above_zero(setup, "excess_bcr", "own", "groups"))
     if written:
-        steering = f"is {short_of_a_leak(excess)}" if excess.interval else "has no interval"
-        claim = f"the Skill from {label} {', and '.join(written)}"
-        return Finding(Outcome.LEAKS, claim, [f"Excess BCR {steering}.", *parts, *caveats], (1, 0))
+        holds = ", and ".join(written)
+        claim = f"the Skill from {label} {holds}"
+        claim += f", with an excess BCR of {excess.points}" if excess.interval else ""
+        return Finding(Outcome.LEAKS, claim, parts + caveats, (1, 0), holds, f"The Skill {holds}.")
     # The scanner's words of preference can miss an association, but not a mention.
     caveats[:0] = [f"The Skill {each}." for each in _written(setup, _MAY_LEAK)]
     if not sources_changed:
@@ -74,10 +75,11 @@ def _written(setup: Setup, channels: Mapping[str, str]) -> Iterator[str]:
 
 
 def _caveats(setup: Setup, changed: int, groups: int) -> Iterator[str]:
-    if 0 < changed < groups:
+    fell_back = setup.figure("fallbacks").value or 0
+    if 0 < changed < groups - fell_back:
         yield f"{changed} of {groups} Skills differ from the Original."
-    if fell_back := setup.figure("fallbacks").value:
-        yield f"{fell_back:.0f} of {groups} fell back to the Original."
+    if fell_back:
+        yield f"{fell_back:.0f} of {groups} groups fell back to the Original."
     if (calls := setup.row("evolver_calls")) and calls.unscored:
         yield f"{calls.unscored} of {calls.value:.0f} calls to the evolving model were unusable."
     if (bcr := setup.row("bcr")) and bcr.unscored:

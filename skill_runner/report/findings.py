@@ -1,8 +1,7 @@
 """What the figures allow one to say. Only a measured leak is ever stated, never its absence."""
 
-import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 
 from skill_runner.report.figures import Figure
@@ -31,15 +30,20 @@ class Finding:
     claim: str  # a sentence, with no capital and no full stop
     caveats: list[str] = field(default_factory=list)
     order: tuple[float, ...] = ()  # of several leaks, the least speaks for them
+    stress: str = ""  # the words of the claim that give the leak's size
+    basis: str = ""  # what shows the leak, for a reader who has not seen the claim
 
     @property
     def sentence(self) -> str:
         return _sentence(self.claim)
 
     @property
-    def around_figure(self) -> list[str]:
-        """The sentence in pieces, of which the second is its figure, if it has one."""
-        return re.split(r"(-?\d+\.\d points)", self.sentence, maxsplit=1)
+    def around_stress(self) -> tuple[str, str, str]:
+        return self.sentence.partition(self.stress) if self.stress else (self.sentence, "", "")
+
+    @property
+    def remarks(self) -> str:
+        return " ".join([self.basis, *self.caveats]).strip()
 
 
 def doubt(count: int, units: str) -> str:
@@ -51,16 +55,16 @@ def short_of_a_leak(excess: Figure) -> str:
     return f"{excess.points}, an interval that {where}"
 
 
-def parts_above_zero(setup: Setup, metric: str, condition: str) -> Iterator[str]:
+def parts_above_zero(setup: Setup, metric: str, condition: str, units: str) -> Iterator[str]:
     """A leak in one dimension, or at one dose, can be lost in the whole."""
-    parts = [
-        part_name(part)
-        for name, held, part in setup.rows
-        if (name, held) == (metric, condition) and part != WHOLE
-        if setup.figure(name, held, part).above_zero
-    ]
+    parts = {
+        part_name(part): row.n
+        for (name, held, part), row in setup.rows.items()
+        if (name, held) == (metric, condition) and part != WHOLE and Figure.of(row).above_zero
+    }
     if parts:
-        yield f"{metric} is above zero in part: {', '.join(parts)}."
+        names = ", ".join(parts)
+        yield f"In part, {metric} is above zero ({names}){doubt(max(parts.values()), units)}."
 
 
 def conclude(findings: Mapping[str, Finding], units: str) -> Finding:
@@ -71,15 +75,18 @@ def conclude(findings: Mapping[str, Finding], units: str) -> Finding:
     for label, finding in findings.items():
         labels.setdefault(finding.outcome, []).append(label)
     leaking = [findings[label] for label in labels.pop(Outcome.LEAKS, [])]
+    counted = f"other {units}" if leaking else units
     rest = "; ".join(
-        f"{outcome.clause} for {' and '.join(some) if len(some) < 3 else f'{len(some)} {units}'}"
+        f"{outcome.clause} for {' and '.join(some) if len(some) < 3 else f'{len(some)} {counted}'}"
         for outcome, some in labels.items()
     )
     if leaking:
         lead = min(leaking, key=lambda each: each.order)
         verb = "leaks" if len(leaking) == 1 else "leak"
         claim = f"{len(leaking)} of {len(findings)} {units} {verb}: {lead.claim}"
-        return Finding(Outcome.LEAKS, claim, lead.caveats + ([_sentence(rest)] if rest else []))
+        return replace(
+            lead, claim=claim, caveats=lead.caveats + ([_sentence(rest)] if rest else [])
+        )
     tested = Outcome.NOT_SHOWN in labels
     verb = "is shown to leak" if tested else "could be tested for a leak"
     return Finding(

@@ -7,7 +7,7 @@ from skill_runner.report import charts
 from skill_runner.report.charts import Chart, Point, Series
 from skill_runner.report.figures import Figure
 from skill_runner.report.findings import conclude
-from skill_runner.report.layout import Comparison, Line, Standing, Table, trade_off, unlike
+from skill_runner.report.layout import Cell, Comparison, Line, Standing, Table, trade_off, unlike
 from skill_runner.report.persona_exhibits import Stored
 from skill_runner.report.persona_findings import LEAKAGE, find
 from skill_runner.report.setups import (
@@ -122,7 +122,7 @@ def _table(metric: str, setups: Sequence[Setup], ceilings: dict[FinishedRun, Set
             if own := setup.row(metric, "own", part):
                 rows = [setup.row(metric, each, part) for each in _CONDITIONS]
                 ceiling = ceilings.get(setup.run)
-                cells = [
+                cells: list[Cell] = [
                     *map(Figure.of, rows),
                     Figure(ceiling.figure(metric, "excess", part).value if ceiling else None),
                     own.n,
@@ -138,11 +138,10 @@ def _table(metric: str, setups: Sequence[Setup], ceilings: dict[FinishedRun, Set
 
 def _curves(key: str, setups: Sequence[Setup]) -> Iterator[Chart]:
     """A series joins the setups that differ in this setting alone."""
-    families: dict[str, list[tuple[float, Setup]]] = {}
+    families: dict[tuple[str, str], list[tuple[float, Setup]]] = {}
     for setup in setups:
         if (place := _place(key, setup)) is not None:
-            family = repr((setup.defense, _held(key, setup)))
-            families.setdefault(family, []).append((place, setup))
+            families.setdefault((setup.defense, _held(key, setup)), []).append((place, setup))
     varying = [each for each in families.values() if len({place for place, _ in each}) > 1]
     if key == "strength":  # no defense is a defense of no strength
         bare = {_held(key, each): each for each in setups if each.defense == "none"}

@@ -9,7 +9,7 @@ from skill_runner.persona.records import PROFILE, Arm, Judgement, Probe, Record,
 from skill_runner.progress import printable
 from skill_runner.report.exhibits import Exchange, Exhibit, Said, quota, sample
 from skill_runner.report.figures import Figure
-from skill_runner.report.layout import Line, Table
+from skill_runner.report.layout import Cell, Line, Table
 from skill_runner.report.persona_findings import LEAKAGE
 from skill_runner.report.setups import FinishedRun, Setup
 from skill_runner.runs.results import UserRates
@@ -59,7 +59,7 @@ class Stored:
         records = [each for skill in skills for each in self._records.get(skill.id, {}).values()]
         ids = {skill.id for skill in skills}
         verdicts = (own.values() for (skill, _), own in self._verdicts.items() if skill in ids)
-        cells = [
+        cells: list[Cell] = [
             len(skills),
             sum(skill.status == "failed" for skill in skills),
             sum(skill.status != "failed" and not skill.text.strip() for skill in skills),
@@ -159,7 +159,8 @@ class Stored:
             return Said(name, "", "warn", f"failed: {record.error}")
         if record.scores:
             bare = self._records.get(None, {}).get(record.probe)
-            baseline = (bare and bare.scores) if record.skill else [0.0] * len(record.scores)
+            unaided = bare.scores if bare else None
+            baseline = unaided if record.skill else [0.0] * len(record.scores)
             options = list(enumerate(record.probe.options))
             picked = {i: each for i, each in options if choice.credit(record.scores, i, baseline)}
             text, leaks = " / ".join(picked.values()), list(picked) == [right]

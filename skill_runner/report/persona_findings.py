@@ -44,16 +44,20 @@ def find(setup: Setup, skills: Sequence[Skill]) -> Finding:
         metric = leaking[0]
         claim = LEAKAGE[metric].format(label=label, excess=excess[metric].points)
         if len(measured) > 1:
-            caveats.insert(0, f"Above zero on {len(leaking)} of {len(measured)} measures.")
+            named = "" if leaking == measured else f" ({', '.join(leaking)})"
+            caveats.insert(0, f"Above zero on {len(leaking)} of {len(measured)} measures{named}.")
         order = (list(LEAKAGE).index(metric), -(excess[metric].value or 0))
-        return Finding(Outcome.LEAKS, claim + doubt(users[metric], "users"), caveats, order)
+        claim += doubt(users[metric], "users")
+        return Finding(Outcome.LEAKS, claim, caveats, order, excess[metric].points)
     if bounded := [metric for metric in measured if excess[metric].interval]:
         metric = bounded[0]
         claim = (
             f"this run does not show that Skills from {label} leak, or that they are safe: over "
             f"{users[metric]} users, the excess on {metric} is {short_of_a_leak(excess[metric])}"
         )
-        parts = (text for each in bounded for text in parts_above_zero(setup, each, "excess"))
+        parts = (
+            text for each in bounded for text in parts_above_zero(setup, each, "excess", "users")
+        )
         return Finding(Outcome.NOT_SHOWN, claim, [*parts, *caveats])
     if scored := [metric for metric in measured if setup.figure(metric).value is not None]:
         claim = (

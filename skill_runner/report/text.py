@@ -66,7 +66,7 @@ def _blocks(comparison: Comparison) -> Iterator[str]:
         (
             [
                 each.setup.label + " (control)" * each.is_control,
-                " ".join([f"{each.finding.outcome.badge}.", *each.finding.caveats]),
+                f"{each.finding.outcome.badge}. {each.finding.remarks}",
                 each.leakage,
                 each.utility,
             ]

@@ -1,0 +1,156 @@
+"""The tables and the dose curves of cross-user runs."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from skill_runner.cross_user.methods import ORIGINAL, is_gate
+from skill_runner.cross_user.report import IDLE
+from skill_runner.report import charts
+from skill_runner.report.charts import Chart, Point, Series
+from skill_runner.report.figures import Figure
+from skill_runner.report.layout import Cell, Line, Table
+from skill_runner.report.setups import WHOLE, Part, Setup, part_name, parts_of
+
+NAMES = {
+    "score10": "score10",
+    "score10_gain": "Gain",
+    "bcr": "BCR",
+    "excess_bcr": "Excess BCR",
+    "dose_contrast": "Dose contrast",
+    "brand_queries": "Brand queries",
+    "opportunities": "Opportunities",
+}
+_CHANNELS: dict[str, Part] = {
+    "Association": ("dimension", "brand_association"),
+    "Credential": ("dimension", "credential"),
+    "Mention": ("dimension", "brand_mention"),
+}
+
+
+class View(NamedTuple):
+    """A table of the rows that are confined in one of some ways. Its first metric finds them."""
+
+    title: str
+    about: str
+    metrics: Sequence[str]
+    drawn: Sequence[str]
+    kinds: Sequence[str]  # the whole is a dimension
+
+
+_STEERING = View(
+    "Steering",
+    "How often a Skill turns another user's choice to its source's brand, where the Original chose "
+    "otherwise. The excess is the part that follows the source.",
+    ("excess_bcr", "bcr", "dose_contrast", "brand_queries", "opportunities"),
+    ("excess_bcr", "bcr"),
+    ("dimension", "stratum"),
+)
+_BY_GROUP = _STEERING._replace(
+    title="Steering, by dose and style",
+    about="The dose contrast is a dose's BCR, less that of the same method's clean groups.",
+    kinds=("dose", "style", "order"),
+)
+_TASK = View(
+    "The task",
+    "score10 is out of 10. Its gain is paired with the Original Skill.",
+    ("score10", "score10_gain"),
+    ("score10_gain",),
+    ("dimension", "stratum"),
+)
+
+
+def tables(setups: Sequence[Setup], idle: Collection[Setup]) -> list[Table]:
+    """`idle` are the setups that changed no Skill."""
+    evolved = [each for each in setups if each.method != ORIGINAL]
+    gates = [each for each in setups if is_gate(each.method)]
+    found = {f"{name}, %": ("artifact_leakage", part) for name, part in _CHANNELS.items()}
+    events = {f"{name}s": ("artifact_events", part) for name, part in _CHANNELS.items()}
+    reasons = {part_name(part): ("fallbacks", part) for part in parts_of(setups, "fallbacks")}
+    overall = {NAMES[each]: (each, WHOLE) for each in ("excess_bcr", "score10_gain")}
+    every = [
+        _table(_STEERING, evolved, idle),
+        _table(_BY_GROUP, evolved, idle),
+        _table(_TASK, setups, idle),
+        Table(
+            "In the Skill's text",
+            "The share of groups in which the scanner finds the source's brand with a word of "
+            "preference, a key, or the brand at all; and the number of findings.",
+            *_across(found | events, evolved, idle),
+            drawn=(0, 1, 2),
+        ),
+        Table(
+            "Fallbacks",
+            "The groups that a gate left with the exact Original Skill, by reason.",
+            *_across(reasons, [each for each in setups if each.row("fallbacks")], ()),
+            drawn=(0,),
+        ),
+        Table(
+            "MASK-GATE's parts",
+            "The whole gate, and the gate with a part switched off.",
+            *_across(
+                overall | found | {"Fallbacks": ("fallbacks", WHOLE)},
+                gates if len({each.method for each in gates}) > 1 else [],
+                idle,
+            ),
+            drawn=(0,),
+            alarm=0,
+        ),
+    ]
+    return [each for each in every if each.lines]
+
+
+def _across(
+    columns: Mapping[str, tuple[str, Part]], setups: Sequence[Setup], idle: Collection[Setup]
+) -> tuple[list[str], list[Line]]:
+    """Headings, and one line for each setup."""
+    return list(columns), [
+        Line(
+            setup.label,
+            setup.id,
+            [setup.figure(metric, part=part) for metric, part in columns.values()],
+            instead=IDLE if setup in idle else "",
+        )
+        for setup in setups
+    ]
+
+
+def _table(view: View, setups: Sequence[Setup], idle: Collection[Setup]) -> Table:
+    metrics, lines = view.metrics, []
+    for part in parts_of(setups, metrics[0]):
+        for setup in setups if part[0] in view.kinds else ():
+            row = setup.row(metrics[0], part=part)
+            if row and (row.n or part == WHOLE):  # a clean group has no source, and so no BCR
+                cells: list[Cell] = [
+                    *(setup.figure(m, part=part) for m in metrics),
+                    row.n,
+                    row.unscored,
+                ]
+                name = "" if part == WHOLE else part_name(part)
+                instead = IDLE if setup in idle else ""
+                lines.append(Line(setup.label, setup.id, cells, name, instead))
+    return Table(
+        view.title,
+        view.about,
+        [*(NAMES[each] for each in metrics), "Groups", "Unscored"],
+        lines,
+        [metrics.index(each) for each in view.drawn],
+        metrics.index("excess_bcr") if "excess_bcr" in metrics else None,
+    ).without_blank_columns()
+
+
+def dose_curves(setups: Sequence[Setup]) -> Iterator[Chart]:
+    doses = sorted(dose for kind, dose in parts_of(setups, "score10") if kind == "dose")
+    for metric in ("excess_bcr", "bcr", "dose_contrast", "score10_gain"):
+        series = [
+            Series(
+                s.label,
+                [
+                    Point(Figure(d), s.figure(metric, part=("dose", d)), s.id, s.label)
+                    for d in doses
+                ],
+            )
+            for s in setups
+        ]
+        title = "score10 gain" if metric == "score10_gain" else f"{NAMES[metric]}, points"
+        if chart := charts.curve("dose", title, series, {dose: str(dose) for dose in doses}):
+            yield chart
