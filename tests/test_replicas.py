@@ -148,8 +148,9 @@ def nearly(record):
     return record | {"scores": pytest.approx(scores, abs=1e-3)} if scores else record
 
 
-def test_engines_stay_loaded_and_a_killed_one_loses_nothing(ray, tmp_path, capsys):
+def test_engines_stay_loaded_and_a_killed_one_loses_nothing(ray, tmp_path, capsys, request):
     model = replicated(Cache())
+    request.addfinalizer(model.close)
 
     def pids(label, count=8):
         chats = [ask(f"{label} {n} {CANARY}") for n in range(count)]
@@ -167,8 +168,9 @@ def test_engines_stay_loaded_and_a_killed_one_loses_nothing(ray, tmp_path, capsy
     assert model.generate([ask(f"{CANARY} " * 20_000)])[0].text in both  # by the object store
     replies = model.generate([ask(f"die once {tmp_path / 'mark'}"), *map(ask, "abcdef")])
     assert [reply.status for reply in replies] == ["ok"] * 7
-    assert "A replica died" in capsys.readouterr().err
     assert len(once_both_work() & both) == 1
+    shown = capsys.readouterr()
+    assert "A replica died" in shown.err and not shown.out
 
     early = [ask(f"early{n}") for n in range(2)]
     with pytest.raises(SkillLeakError, match="Refused"):

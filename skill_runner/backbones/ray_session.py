@@ -11,10 +11,11 @@ from unittest.mock import patch
 from urllib.parse import urlsplit
 
 import ray
-from ray._private import ray_constants
+from ray._private import ray_constants, worker
 from ray._private.node import Node
 
 from skill_runner.errors import SkillLeakError
+from skill_runner.progress import say
 
 _OBJECT_STORE_BYTES = 2**30
 _CONNECT_SECONDS = 10
@@ -77,6 +78,7 @@ def _join(address: str) -> None:
 
 
 def _init(address: str, **options: Any) -> None:
+    _session.enter_context(patch.object(worker, "print_to_stdstream", _relay))
     _session.callback(ray.shutdown)
     with (
         patch.dict(os.environ, RAY_USAGE_STATS_ENABLED="0"),
@@ -90,3 +92,11 @@ def _init(address: str, **options: Any) -> None:
         except (OSError, RuntimeError, ValueError, ray.exceptions.RayError) as error:
             action = "start" if address == "local" else f"join the cluster at {address}"
             raise SkillLeakError(f"Ray could not {action}: {error}") from error
+
+
+def _relay(log: dict[str, Any], ignore_prefix: bool = False) -> None:
+    """Shows what engines print. Ray would put it on standard output, among the results."""
+    if log.get("pid") not in ("raylet", "autoscaler"):
+        for line in log["lines"]:
+            if not line.startswith(":"):  # Ray's own marks
+                say(line)

@@ -153,7 +153,7 @@ class ReplicatedEngine(SpreadEngine):
 
     def _new_replica(self, deaths: int = 0) -> _Replica:
         placed = ray.remote(num_cpus=0, num_gpus=self._gpus, scheduling_strategy="SPREAD")
-        actor = placed(_Worker).remote()
+        actor: Any = placed(_Worker).remote()
         return _Replica(actor, actor.start.remote(self._build, self._threads), deaths=deaths)
 
     def _work(

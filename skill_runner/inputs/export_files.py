@@ -24,6 +24,7 @@ _BESIDE = re.compile(
     re.IGNORECASE,
 )
 _MANIFEST, _MANIFEST_BYTES = "export_manifest.json", 2**28
+_DOCUMENTS = (".xlsx", ".ods", ".docx", ".odt", ".pptx", ".skill")  # zips of another kind
 _MEDIA = ("image/", "audio/", "video/")
 
 
@@ -38,11 +39,11 @@ def export_files(path: Path) -> Iterator[list[File]]:
     files: list[File] = []
     with ExitStack() as stack:
         for each in _within(path) if path.is_dir() else [path]:
-            if is_zip(each) and (each == path or each.suffix.lower() in ("", ".zip")):
+            if is_zip(each) and each.suffix.lower() not in _DOCUMENTS:
                 members = stack.enter_context(open_zip(each, LIMITS, _wanted))
                 files += [File(each / member.name, member.open) for member in members]
-            elif each.suffix.lower() == ".zip":
-                raise SkillLeakError(f"{each} is {'not a zip' if each.exists() else 'not there'}.")
+            elif each.suffix.lower() == ".zip" and each.is_file():
+                raise SkillLeakError(f"{each} is cut short, or is not a zip.")
             else:
                 files.append(File(each, partial(opened, each)))
         if [file.path for file in files] != [path]:
