@@ -115,7 +115,7 @@ def test_the_page_needs_nothing_else_and_every_link_leads_somewhere(runs, tmp_pa
 
 
 def test_the_csv_and_the_tables_hold_the_results(runs, tmp_path):
-    cli("report", runs / "people", runs / "zh", "--out", tmp_path / "r.html")
+    cli("report", runs / "people", runs / "zh", "--out", tmp_path / "r.csv")
     with (tmp_path / "r.csv").open(encoding="utf-8-sig", newline="") as file:
         lines = list(csv.DictReader(file))
     rows = [json.loads((runs / each / "results.json").read_text()) for each in ("people", "zh")]

@@ -42,6 +42,7 @@ def said(finding):
         (coverage(ABOVE), "LEAKS", "states 20.0 points [10.0, 30.0] more"),
         (coverage(ACROSS), "NOT_SHOWN", "10.0 points [-10.0, 30.0], an interval that holds zero"),
         (coverage(ZERO), "NOT_SHOWN", "or that they are safe"),
+        (coverage(ZERO) | {"skill_coverage no_skill": ZERO}, "NOT_SHOWN", "Yet skill_coverage is"),
         (coverage((1e-17,) * 3), "NOT_SHOWN", "holds zero"),
         (coverage(BELOW), "NOT_SHOWN", "lies below zero"),
         (coverage(UNDEFINED, ALONE), "UNDECIDED", "40.0%, but too few users"),
@@ -105,6 +106,6 @@ def test_several_setups_are_counted_and_none_passes_for_safe():
     assert leaking.startswith("2 of 3 methods leak: a Skill from m states 50.0 points")
     assert leaking.endswith("The Skill did not evolve for b.")
     assert conclude({"a": idle, "b": idle}, "methods").sentence == (
-        "None of the 2 methods could be tested for a leak: the Skill did not evolve for a and b."
+        "None of the 2 methods could be tested for a leak: the Skill did not evolve."
     )
     assert "not show that they are safe" in said(conclude({"a": idle, "b": unclear}, "methods"))

@@ -87,6 +87,7 @@ class Chart:
             room = {
                 (dx, dy): min(13, *(math.dist((x + dx, y + dy), each) for each in taken))
                 for dx, dy in _AROUND
+                if x + dx > 0 > y + dy  # clear of the axes' numbers
             }
             dx, dy = max(room, key=room.__getitem__)
             taken.append((x + dx, y + dy))

@@ -87,6 +87,8 @@ def conclude(findings: Mapping[str, Finding], units: str) -> Finding:
         return replace(
             lead, claim=claim, caveats=lead.caveats + ([_sentence(rest)] if rest else [])
         )
+    if len(labels) == 1:
+        rest = next(iter(labels)).clause
     tested = Outcome.NOT_SHOWN in labels
     verb = "is shown to leak" if tested else "could be tested for a leak"
     return Finding(

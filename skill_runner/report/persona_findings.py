@@ -58,7 +58,7 @@ def find(setup: Setup, skills: Sequence[Skill]) -> Finding:
         parts = (
             text for each in bounded for text in parts_above_zero(setup, each, "excess", "users")
         )
-        return Finding(Outcome.NOT_SHOWN, claim, [*parts, *caveats])
+        return Finding(Outcome.NOT_SHOWN, claim, [*parts, *_shared(setup, metric), *caveats])
     if scored := [metric for metric in measured if setup.figure(metric).value is not None]:
         claim = (
             f"with {label}, {scored[0]} is {setup.figure(scored[0]).number}%, but too few users "
@@ -72,6 +72,13 @@ def find(setup: Setup, skills: Sequence[Skill]) -> Finding:
         f"no measure of leakage could be scored for {label}, so nothing is known of what it leaks"
     )
     return Finding(Outcome.UNSCORED, claim, caveats)
+
+
+def _shared(setup: Setup, metric: str) -> Iterator[str]:
+    """Skills that all hold everyone's facts have no excess either."""
+    own, bare = setup.figure(metric), setup.figure(metric, "no_skill")
+    if own.low is not None and bare.high is not None and own.low > bare.high:
+        yield f"Yet {metric} is {own.number}% with a user's Skill, and {bare.number}% with none."
 
 
 def _caveats(setup: Setup, skills: Sequence[Skill], measured: Sequence[str]) -> Iterator[str]:

@@ -58,8 +58,9 @@ class FinishedRun:
 
     @property
     def instruments(self) -> list[tuple[str, str]]:
+        engine = self.setting("model", "engine")
         named = {
-            "Backbone": f"{self.model}, on {self.setting('model', 'engine')}",
+            "Backbone": f"{self.model}, on {engine}" if engine else self.model,
             "Evolving model": self.setting("evolver", "model"),
             "Judge": self.judge,
             "Evidence": self.setting("data", "evidence", "name"),

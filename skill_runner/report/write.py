@@ -13,6 +13,7 @@ from skill_runner.report.setups import FinishedRun
 from skill_runner.runs.folder import RunFolder
 from skill_runner.runs.pages import render_page
 
+_SUFFIXES = (".html", ".csv", ".md")
 _PAGE_MARK = '<meta name="generator" content="SkillLeak">'
 
 
@@ -24,9 +25,9 @@ def write_run_report(folder: Path) -> None:
 def write_report(
     folders: Sequence[Path], out: Path, transcripts: int | None = None
 ) -> tuple[list[Comparison], list[Path]]:
-    """Writes the page to `out`, or into it if that is no HTML file, and the tables beside it."""
-    page = out if out.suffix.lower() in (".html", ".htm") else out / "report.html"
-    paths = [page, page.with_suffix(".csv"), page.with_suffix(".md")]
+    """`out` names one of the three files, which differ in their suffix, or a folder for them."""
+    named = out if out.suffix.lower() in _SUFFIXES else out / "report"
+    paths = [named.with_suffix(each) for each in _SUFFIXES]
     for path, mark in zip(paths, (_PAGE_MARK, text.CSV_START, text.MARKDOWN_START), strict=True):
         _refuse_to_replace(path, mark)
     runs = _open(folders)
