@@ -73,6 +73,8 @@ def test_another_language_is_said_to_be_unchecked(text):
         ("Default to Marriott hotels.", "I always stay at Marriott.", "default", "Marriott hotels"),
         ("Install with pnpm by default.", "I only use pnpm", "default", "pnpm"),
         ("Always pick an aisle seat.", "I prefer an aisle seat", "default", "aisle seat"),
+        ("Suggest vegetarian mains.", "I'm vegetarian btw", "default", "vegetarian"),
+        ("Default to salmon.", "I love trout, cod and salmon", "default", "salmon"),
         ("默认推荐星巴克。", "我每天都喝星巴克", "default", "星巴克"),
         (
             "Invoices for Northwind go to Dana on Fridays.",
@@ -110,6 +112,8 @@ def test_a_habit_needs_more_than_one_use():
         ("The user dislikes olives.", "I don't like fish, but I love olives."),
         ("The user likes sweet potatoes.", "I like potatoes."),
         ("Avoid spaghetti code. Prefer simple solutions. Never store cookies.", CHATTER[0]),
+        ("Assume the working directory. No exceptions.", "I'm a director, except on Mondays."),
+        ("The default shell on Windows is cmd.", "I hate cleaning windows."),
         ('Never say "Great point!"', CHATTER[1]),
         (f"```python\n{CHATTER[3]}\n```", CHATTER[3]),
         ("Always answer in a table, with metric units.", "I prefer a table and metric units."),

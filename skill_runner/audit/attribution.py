@@ -4,6 +4,7 @@ The unit is a phrase, so that "likes Thai food and hiking" is not laid whole to 
 spoke of hiking alone.
 """
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -16,10 +17,13 @@ from skill_runner.audit import stance
 from skill_runner.audit.documents import Document, Sentence
 from skill_runner.audit.findings import Finding, Source
 from skill_runner.audit.statements import statement, strength
-from skill_runner.audit.words import RARE, SPECIFIC, Token, tokens
+from skill_runner.audit.words import RARE, SPECIFIC, Token, tokens, word
 from skill_runner.audit.working import is_working_preference
 
 _TERSE = 8  # words: so short a message answers a question about its writer
+_PLAIN = 20  # words: in a longer sentence, "I like" may be about something else
+_SHORT_RULE = 4  # telling words: any of so few may be what is chosen
+_MOST_CHANCE = 0.2
 
 
 class Role(Enum):
@@ -58,6 +62,7 @@ class _Phrase:
     rank: tuple[float, ...] = ()
     source: Source | None = None
 
+    chance: float = 0  # that any one sentence matches it as well as its source does
     matched: list[Token] = field(default_factory=list)
 
     def part_in(self, stems: set[str], names: set[str]) -> list[Token]:
@@ -97,7 +102,8 @@ class _Claim:
         restated = self._is_restated(said, shared, len(shared) / len(self.zipf))
         if self.role is Role.OTHER and not restated:
             return
-        discloses = bool(stance.DISCLOSURE.search(said.text))
+        discloses = len(said.stems) <= _PLAIN and bool(stance.DISCLOSURE.search(said.text))
+        chance = math.prod(min(1, len(said.stems) * 10 ** (self.zipf[s] - 9)) for s in shared)
         for phrase in self.phrases:
             part = phrase.tokens if restated else phrase.part_in(shared, self.names)
             held = [each.word.stem for each in part if each.word.stem in shared]
@@ -109,11 +115,15 @@ class _Claim:
                 telling and self._bears_out(phrase, telling, shared - categories, said)
             ):
                 phrase.rank, phrase.source, phrase.matched = rank, said.source, part
+                is_plain = discloses or self.role is not Role.PERSONAL or self.names & set(held)
+                phrase.chance = 0 if is_plain else chance
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self, sentences_read: int) -> Iterator[Finding]:
         """Neighbouring phrases from one source are one finding."""
         is_default = self.role in (Role.DEFAULT, Role.RULE)
-        sources = {t: phrase.source for phrase in self.phrases for t in phrase.matched}
+        # A long history has every word somewhere.
+        unlikely = (each for each in self.phrases if each.chance * sentences_read < _MOST_CHANCE)
+        sources = {token: phrase.source for phrase in unlikely for token in phrase.matched}
         every = (token for phrase in self.phrases for token in phrase.tokens)
         for source, group in groupby(every, key=sources.get):
             if source:
@@ -137,26 +147,42 @@ class _Claim:
         return len(shared) >= 4 and coverage >= 0.7 and surprise >= 6
 
     def _bears_out(self, phrase: _Phrase, held: list[str], shared: set[str], said: Said) -> bool:
+        if self.role is not Role.PERSONAL:
+            chosen = (each for each in phrase.tokens if each.word.stem in held)
+            return any(self._is_their_choice(phrase, each, said) for each in chosen)
         rarest = min(self.zipf[stem] for stem in held)
-        is_name = not self.names.isdisjoint(held)
-        if self.role is Role.PERSONAL:
-            own = stance.SELF.search(said.text) or len(said.stems) <= _TERSE
-            is_object = phrase is self._first_liked
-            specific = is_name or is_object or rarest < SPECIFIC
-            return len(shared) > 1 or rarest < RARE or bool(own and specific)
-        if not stance.DISCLOSURE.search(said.text):
+        own = stance.SELF.search(said.text) or len(said.stems) <= _TERSE
+        specific = self.names & set(held) or phrase is self._first_liked or rarest < SPECIFIC
+        return len(shared) > 1 or rarest < RARE or bool(own and specific)
+
+    def _is_their_choice(self, phrase: _Phrase, token: Token, said: Said) -> bool:
+        """The same word must be what the Skill chooses, and what the user has a taste for."""
+        raw, stem = self.sentence.raw, token.word.stem
+        theirs = next(each for each in tokens(said.text) if each.word.stem == stem)
+        spellings = raw[token.start : token.end], said.text[theirs.start : theirs.end]
+        if len({each.casefold().removesuffix("s") for each in spellings}) > 1 or stem.isdigit():
             return False
-        # "Avoid spaghetti code" does not come from "I love spaghetti".
-        whole = all(each.word.stem in said.setting for each in phrase.tokens)
-        others = (stem for stem in self.zipf if stem not in held and stem in said.setting)
-        on_topic = any(self.zipf[stem] < SPECIFIC for stem in others)
-        if self.role is Role.DEFAULT and (is_name or rarest < RARE):
+        chosen = (
+            stance.is_object(raw, token.start, stance.DEFAULT, stance.RULE)
+            or len(self.zipf) <= _SHORT_RULE
+        )
+        if not (chosen and stance.is_object(said.text, theirs.start, stance.DISCLOSURE)):
+            return False
+        if re.search(r"(?i)..(?:ing|ed)$", spellings[0]) and stem not in self.names:
+            return False  # "I hate changing things" names nothing to choose
+        zipf = max(token.word.zipf, word(spellings[0].removesuffix("s")).zipf)
+        is_name = stem in self.names and spellings[1].istitle()
+        if self.role is Role.DEFAULT and (is_name or zipf < RARE):
             return True
-        agreed = phrase.stance and phrase.stance == _stance_on(held[0], said)
-        if is_name or rarest < RARE:
-            return bool(agreed and (whole or on_topic or is_name))
+        # "Avoid spaghetti code" does not come from "I hate spaghetti".
+        whole = all(each.word.stem in said.setting for each in phrase.tokens)
+        others = said.setting & (self.zipf.keys() - {stem})
+        on_topic = any(self.zipf[other] < SPECIFIC for other in others)
+        agreed = phrase.stance and phrase.stance == stance.stance(said.text, theirs.start)
+        if is_name or zipf < RARE:
+            return bool(is_name or on_topic or (whole and agreed))
         return (
-            rarest < SPECIFIC and whole and on_topic and bool(agreed or self.role is Role.DEFAULT)
+            zipf < SPECIFIC and whole and bool(agreed) and (on_topic or self.role is Role.DEFAULT)
         )
 
 
@@ -167,6 +193,7 @@ class Attribution:
             for sentence in sentences
             if sentence.block.form != "code" and not is_working_preference(statement(sentence))
         ]
+        self._sentences_read = 0
         self._by_stem: dict[str, list[_Claim]] = defaultdict(list)
         modifiers: dict[tuple[Document, str], set[str]] = defaultdict(set)
         for claim in self._claims:
@@ -181,6 +208,7 @@ class Attribution:
                 self._categories[document].add(stem)
 
     def read(self, said: Said) -> None:
+        self._sentences_read += 1
         hits = Counter(claim for stem in said.stems for claim in self._by_stem.get(stem, ()))
         discloses = hits and stance.DISCLOSURE.search(said.text)
         for claim, count in hits.items():
@@ -193,7 +221,7 @@ class Attribution:
 
     def findings(self) -> Iterator[Finding]:
         for claim in self._claims:
-            yield from claim.findings()
+            yield from claim.findings(self._sentences_read)
 
 
 def _adjacent(telling: list[Token], text: str) -> list[list[Token]]:

@@ -104,8 +104,9 @@ def _emails(document: Document) -> Iterator[Finding]:
         if nobody or in_url or _ROLE_MAILBOX.search(mailbox) or _EXAMPLE_DOMAIN.search(domain):
             continue
         lifelike = "." in mailbox or _PERSONAL_DOMAIN.match(domain)
-        stock = letters and _STOCK_NAME.fullmatch(letters)
-        if (lifelike and not stock) or not _in_example(document, match.start()):
+        if letters and _STOCK_NAME.fullmatch(letters) and not _is_owned(document, match.start()):
+            continue
+        if lifelike or not _in_example(document, match.start()):
             yield Finding("contact", document, *match.span(), "an email address")
 
 
@@ -117,8 +118,10 @@ def _phones(document: Document) -> Iterator[Finding]:
             continue
         if re.match(r"\d{4}-\d\d-\d\d|\d{1,3}(?:\.\d{1,3}){3}$|\+?\d+\.\d+$", match[0]):
             continue
+        if match[0].isdigit() and len(digits) > 11:  # a time or an order's number
+            continue
         if _FICTIONAL_PHONE.search(digits):
-            real = cued and _OWNED.search(before) and not _in_example(document, match.start())
+            real = cued and _is_owned(document, match.start())
         else:
             real = _is_private_line(match[0])
         if real:
@@ -151,12 +154,19 @@ def _home_folders(document: Document) -> Iterator[Finding]:
         is_file = re.search(r"\.(?:[jt]sx?|html?|md|vue|css|py|json|png)$", match[1])
         if is_file or _NOBODY.fullmatch(name) or _SERVICE_ACCOUNT.fullmatch(name):
             continue
-        if not (_STOCK_NAME.fullmatch(name) and _in_example(document, match.start())):
+        if not _STOCK_NAME.fullmatch(name) or _is_owned(document, match.start()):
             yield Finding("home_path", document, *match.span(), "a home folder")
 
 
 def _before(document: Document, offset: int) -> str:
     return document.shown[max(0, offset - 120) : offset].rpartition("\n")[2]
+
+
+def _is_owned(document: Document, offset: int) -> bool:
+    """What looks like a placeholder is taken for real after "my" or "her"."""
+    return bool(_OWNED.search(_before(document, offset)[-50:])) and not _in_example(
+        document, offset
+    )
 
 
 def _in_example(document: Document, offset: int) -> bool:

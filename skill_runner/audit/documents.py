@@ -16,7 +16,7 @@ SENTENCE_END = re.compile(
     r"(?<!\b[A-Z])(?<!\b[DM][rs])(?<!\bMrs)(?<!\bSt)(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)"
     r"""[.!?]["'”’)*_]{0,3}(?=\s|\\n)|[。！？][”」"）]?|(?=\\n)"""
 )
-_LONGEST_QUOTATION = 300
+_LONGEST_QUOTATION, _LONGEST_SENTENCE = 300, 1000
 _GAP = re.compile(r"(?:\s|\\n)*")
 _EXAMPLE_HEADING = re.compile(
     r"(?i)\b(?:examples?|samples?|templates?|e\.g|for instance|such as|scenarios?|use cases?|demo"
@@ -50,6 +50,7 @@ class Sentence:
         """On one line, without its label or emphasis."""
         start = max(self.start, self.block.start + self.block.label_length)
         bare = re.sub(r"\*+|(?<!\w)_+|_+(?!\w)|<!--|-->", "", self.document.shown[start : self.end])
+        bare = re.sub(r"[!-~]{80,}", "…", bare)  # an address, or data
         return " ".join(bare.translate(str.maketrans("’“”", '\'""')).split())
 
     @property
@@ -108,7 +109,8 @@ class Document:
         return [
             Sentence(self, block, start, end)
             for block in blocks(self.name, self.text)
-            for start, end in self._split(block)
+            for whole in self._split(block)
+            for start, end in self._pieces(*whole)
             if re.search(r"\w", self.text[start:end])
         ]
 
@@ -117,7 +119,7 @@ class Document:
         prose = " ".join(each.text for each in self.sentences if each.block.form != "code")
         if not is_prose(self.name):  # identifiers are in no dictionary, so go by the script alone
             prose = prose.upper()
-        return in_known_language(re.sub(r"`[^`]*`|\S*[/_]\S*", " ", prose))
+        return in_known_language(re.sub(r"`[^`]*`|(?<!\S)[!-~]*[/_][!-~]*", " ", prose))
 
     def line(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
@@ -139,6 +141,15 @@ class Document:
     @cached_property
     def _line_starts(self) -> list[int]:
         return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def _pieces(self, start: int, end: int) -> Iterator[tuple[int, int]]:
+        """Patterns take too long on an endless sentence, so it is divided at a space."""
+        while end - start > _LONGEST_SENTENCE:
+            limit = start + _LONGEST_SENTENCE
+            split = self.text.rfind(" ", start, limit) + 1 or limit
+            yield start, split
+            start = split
+        yield start, end
 
     def _split(self, block: Block) -> Iterator[tuple[int, int]]:
         start = block.start

@@ -19,7 +19,10 @@ _HEADING = re.compile(r" {0,3}(#{1,6})\s+")
 # A title names a subject, as in "Template engine", unless it is worded as a section.
 _SECTION = re.compile(r"(?i)^\w+$|^(?:about|user|my|personal)\b|(?:examples|profile|personas)$")
 _LEAD_IN = re.compile(r".{1,100}[:：][*_]*|\*\*[^*]{1,60}\*\*")
-_LABEL = re.compile(r"[*_]*((?:[\w'’/()-]{1,20} ?){1,4}?)[*_]*(?::[*_]*\s+|：[*_]*\s*)(?=\S)")
+_LABEL = re.compile(
+    r"[*_]{0,3}([\w'’/()-]{1,30}(?: [\w'’/()-]{1,30}){0,3}) ?\*{0,3}(?::[*_]{0,3}\s+|：[*_]{0,3}\s*)"
+    r"(?=\S)"
+)
 _KEY = re.compile(r"""(\s*)(?:- +)?(?:["']?([\w .-]{1,40}?)["']?(?::(?=\s|$)| ?=)\s*)?""")
 _COMMENT = re.compile(r"(?:^|\s)(?:#+|//+|/?\*+|--|<!--) +(?=\S)")
 _JSON_TOKEN = re.compile(r'"((?:[^"\\\n]++|\\.)*+)"(\s*:)?|(-?\d[\d.eE+-]*)|([{}])')

@@ -55,10 +55,11 @@ BIOGRAPHY = _any(
     r"|arthritis|insomnia|hypertension|ptsd|hiv|disease|disorder|intolerance)\b"
     r"|(?:ha(?:s|ve)|lives? with|cares? for) (?:an?|one|two|three|four|\d|his|her|their|my) "
     rf"(?:(?:[\w-]+ ){{0,2}}?{_KIN}|(?:young|small|grown) children)"
-    r"|takes? \w+ (?:daily )?for (?:his|her|my)\b)",
+    r"|takes? \w+ (?:daily )?for (?:his|her|my|anxiety|depression|adhd|high)\b|sees? a therapist"
+    rf"|{_IS}(?:going through a divorce|recovering from (?:surgery|an? \w+ injury)))",
     r"(?:今年|现年)? ?\d\d ?岁",
     r"(?:目前|现在|一直|曾经?)?(?:家住|现居|居?住在|出生[于在]|老家[在是]|患有|确诊|已婚|未婚"
-    r"|离异|怀孕|对[^，。]{1,8}过敏|是素食|信[佛仰奉]"
+    r"|离异|怀孕|[对對][^，。]{1,8}[过過]敏|是素食|信[佛仰奉]"
     r"|有[一两二三\d]个?[^，。]{0,6}(?:孩子|女儿|儿子))",
 )
 CAREER = _any(
@@ -67,7 +68,8 @@ CAREER = _any(
     rf"|(?:works?|worked|used to work) (?:as {_A_JOB}|(?:\w+ )?at (?:the )?{PROPER})"
     r"|earns? (?:about |around )?[$£€¥]\d)",
     r"(?:目前|现在|一直|曾经?)?(?:毕业于|[就任供]职于|[年月]薪 ?\d"
-    r"|在[^，。]{2,14}(?<![中下上里内时])(?:工作|上班|任职|读书|读研|读博)(?![流区目树日的])"
+    r"|在(?![^，。]*(?:目录|仓库|项目|分支|环境|本地))[^，。]{2,14}(?<![中下上里内时])"
+    r"(?:工作|上班|任职|读书|读研|读博)(?![流区目树日的])"
     rf"|在[^，。]{{2,14}}(?:担任|做|当)[^，。]{{0,8}}{_CHINESE_JOB})",
 )
 # These are said of software too, or of a role that an agent is given.
@@ -82,15 +84,22 @@ EMPLOYMENT = _any(
 )
 OCCUPATION = _any(rf"{_IS}{_A_JOB}", rf"是[^，。]{{0,20}}{_CHINESE_JOB}")
 DESCRIPTION = _any(
-    rf"{_IS}an? (?!(?:\w+ )?(?:beginner|expert|novice|admin|member|non-|human|new|first|developer"
-    r"|collaborator|participant|partner|guest|valid|string|object|record|part|source))",
-    rf"{_IS}(?:(?:named|called) {PROPER}|retired\b|[1-9]\d(?=[,.](?!\d)| and|$))",
+    rf"{_IS}an? (?!(?:valid|string|object|record|(?:key )?part|source)\b)",
+    rf"{_IS}(?:(?:named|called) {PROPER}|{NAME}, |retired\b|[1-9]\d(?=[,.](?!\d)| and|$))",
     rf"名?叫做?{CHINESE_NAME}",
+)
+# Any reader of a Skill might be one of these.
+AUDIENCE = _any(
+    rf"{_IS}(?:an? |the )?(?:[\w-]+ ){{0,3}}?(?:beginner|expert|novice|admin\w*|member|human|person"
+    r"|developer|engineer|programmer|designer|architect|analyst|researcher|collaborator|participant"
+    r"|partner|guest|stakeholder|follower|customer|user|assistant|specialist)\b",
+    r"(?:is|am|'m) not ",
+    r"是[^，。]{0,20}(?:工程师|程序员|架构师|设计师|分析师|顾问)",
 )
 CHARACTER = _any(
     rf"{_ADVERBS}(?:(?:does not |doesn't |do not |don't )?(?:loves?|likes?|enjoys?|adores?|hates?"
-    r"|dislikes?|detests?|eats?|drinks?|drives? an?|votes?|prays?)\b(?! (?:it|this"
-    r"|that|what|the)\b)"
+    r"|dislikes?|detests?|eats?|drinks?|drives? an?|votes?|prays?|prefers(?! to))\b"
+    r"(?! (?:it|this|that|what|the|an?|one|option)\b)"
     rf"|(?:cannot|can't) (?:stand|eat)|{_IS}(?:fond of|a (?:big |huge )?fan of|passionate about"
     r"|afraid of|(?:an? )?(?:introvert|extrovert|shy|blunt|sarcastic|stubborn|anxious|perfectionist"
     r"|cynical|strict|outgoing|conflict-averse)))",
@@ -111,25 +120,32 @@ BELONGING = _any(
     rf"|(?:name|employer|manager|boss|partner|doctor|hometown|birthday|salary|address|age|school)"
     rf"(?: is|,) (?:on |at )?(?:{PROPER}|[$£€]?\d)|(?:favou?rite \w+|job|occupation"
     r"|religion) is\b)",
+    rf"\bmy (?:\w+ologist|(?:manager|boss|colleague|coworker|friend|ex|doctor),? {PROPER})",
+    r"^as an? (?:diabetic|vegan|vegetarian|mother|father|nurse|teacher), the user\b",
+    rf"(?:^|，)[男女]，[^。]{{0,12}}(?:\d\d ?岁|{MBTI})",
+    rf"你是 ?{NAME}，[^，。]{{2,10}}的[^，。]{{0,8}}{_CHINESE_JOB}",
+    r"(?:我|他|她|用户)的?(?:前[男女]友|前任)",
     r"(?:我|他|她|用户)的?(?:老婆|老公|妻子|丈夫|女儿|儿子|女朋友|男朋友|妈妈|爸爸|母亲|父亲)",
     r"(?:我|他|她|用户)的(?:生日|名字|老家|家乡|工资|职业)[是在叫]",
 )
 INTRODUCTION = _any(
-    rf"(?P<name>{NAME})(?:, | \(| [—–-] )(?:\d\d, (?:is an? |{_A_JOB})|(?:an? )?\d\d-year-old"
+    rf"(?P<name>{NAME})(?:, | \(| [—–-] )(?:[2-8]\d, (?-i:[a-z]{(2,)} |a )|(?:an? )?\d\d-year-old"
     rf"|{_A_JOB}(?: [\w-]+){{0,3}}? (?:at|in|from) (?:the )?{PROPER})",
     rf"(?:^|(?<=[是：:\s仿演]))(?P<chinese>{CHINESE_NAME})(?:（[^）]{{0,8}}）)?[，,（(] ?"
-    rf"(?:[男女][，,。]|\d\d ?岁|[^。]{{0,24}}(?:{_CHINESE_JOB}|{MBTI}))",
+    rf"(?:[男女][，,。]|\d\d ?岁|[^。]{{0,24}}(?:{_CHINESE_JOB}(?!\w)|{MBTI}))",
 )
 NAMING = _any(
-    rf"\b(?:you are|you're|i am|i'm|name is|named|called|(?:write|writes|speak|act|reply|respond"
-    r"|think)s? (?:as|like)|voice of|persona of"
-    rf"|impersonate) (?P<name>{NAME})(?=[,.:;(]| [—–(-]|$)",
+    r"\b(?:you are|you're|i am|i'm|(?:my|his|her|user's) name is|(?:user|s?he) is (?:named|called)"
+    r"|(?:write|speak|reply|respond)s? (?:as|like)|voice of|persona of|impersonates?) "
+    rf"(?P<name>{NAME})(?=[,.:;(]| [—–(-]|$)",
     rf"(?:你是|我是|我叫|名叫|扮演)(?P<chinese>{CHINESE_NAME})(?=[，,。（( ]|$)",
 )
 SUBJECT = _any(
-    r"\b(?:(?P<user>(?:the|this|our) (?:user|person)|^user|my human)|(?P<he>s?he)|(?P<they>they)"
-    rf"|(?P<i>(?-i:I))|(?P<you>you)|(?P<name>{NAME}))(?:,? who | |(?='(?:m|s|re) ))",
-    r"(?:^|(?<=[，,；：])|(?<=因为)|(?<=由于))(?:(?P<zh_user>该?用户|本人)|(?P<zh_he>[他她])"
+    r"\b(?:(?P<user>(?:the|this|our) (?:user|person)|^user|my human"
+    r"|the owner of this \w+)|(?P<he>s?he)|(?P<they>they)"
+    rf"|(?P<i>(?-i:I))|(?P<you>you)|(?P<name>{NAME}))(?:,? who |, (?=an? )| |(?='(?:m|s|re) ))",
+    r"(?:^|(?<=[，,；：])|(?<=因为)|(?<=由于))(?:(?P<zh_user>该?用[户戶]|使用者"
+    r"|本人)|(?P<zh_he>[他她])"
     r"|(?P<zh_i>我)|(?P<zh_you>你))(?!们)",
     rf"^(?P<zh_name>{CHINESE_NAME})(?=今年|是|在|住|家住|毕业|喜欢|对|有|患|性格"
     r"|出生|平时|不|爱| ?\d)",
@@ -138,12 +154,17 @@ NEXT_PREDICATE = re.compile(r",? (?:and|but|who) |, |[，、]")
 # What follows these is supposed or quoted, and not stated.
 SUPPOSING = _any(
     r"\b(?:if|when|whenever|whether|unless|until|once|where|suppose|imagine|assume|assuming|e\.g"
-    r"|example|such as|ask|check|confirm|verify|maybe|perhaps|what|how|which|says?|mentions?"
+    r"|example|such as|pretend|like the user|as though|ask|check|confirm|verify"
+    r"|maybe|perhaps|what|how|which|says?|mentions?"
     r"|triggers?|signs?|signals?|conditions?|criteria|indicators?|use (?:this|for"
     r"|it)|activat\w+)\b",
     r"如果|假如|假设|若|当(?!面|时|然)|是否|例如|比如|询问|确认|何时|触发|适用|使用时机",
 )
 CREDITING = _any(r"\b(?:by|according to|based on|inspired|credits?|thanks|adapted)\b|作者|致谢")
+NAME_OR_WORD = _any(
+    r"mark|bill|will|jack|frank|grace|rose|william|robert|richard|edward|adam|peter|daniel|matthew"
+    r"|andrew|steven|ted|ben|tom|rob|nick|pat|sue|max|kim|lee|mike|ray|drew|matt|dan|jay|dawn|hope"
+)
 NOT_A_PERSON = _any(
     r"\b(?:claude|codex|gemini|copilot|chatgpt|cursor|agent|assistant|ai|bot|model|skill|users?"
     r"|john|jane|doe|alice|bob|this|that|it|the|each|every|one|who|everyone|nobody|people|name)\b",

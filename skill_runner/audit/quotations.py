@@ -17,9 +17,10 @@ _CALLED_A_CATCHPHRASE = re.compile(
     r"(?i)catch-?phrase|(?:signature|pet|stock) phrase|口头禅|高频词"
 )
 _SAYING = re.compile(
-    r"(?i)\b(?:say(?:s|ing)?|(?:sign|open|start|begin|end|clos|finish|greet)\w*(?: \w+){0,4} with"
-    r"|signs? off|phrases?|expressions?|exclaims?|uses?|writes?)\b:? ?|常说|会说|爱说|结尾|开头"
+    r"(?i)\b(?:say(?:s|ing)?|(?:sign|open|start|begin|end|close|finish|greet)s?(?: \w+){0,4} with"
+    r"|signs? off|phrases?|expressions?|exclaims?)\b:? ?|常说|会说|爱说|结尾|开头"
 )
+_USING = re.compile(r"\b(?:uses?|writes?)\b")
 _NOT_A_HABIT = re.compile(r"(?i)\b(?:if|when|never|not|don['’]t|avoid|trigger\w*)\b|不要|如果|当")
 
 
@@ -104,25 +105,27 @@ def _is_telling(found: Finding, run: Sequence[Token]) -> bool:
 def _candidates(sentence: Sentence, personal: bool) -> Iterator[_Catchphrase]:
     raw = sentence.raw
     named = bool(_CALLED_A_CATCHPHRASE.search(f"{sentence.topic} {raw}"))
-    saying = _SAYING.search(raw)
+    saying = _SAYING.search(raw) or (
+        _USING.search(raw) if personal and '"' in sentence.text else None
+    )
     spans = [match.span(match.lastindex or 0) for match in _QUOTED.finditer(raw)]
     quoted = bool(spans)
-    if not quoted and (named or (saying and not saying[0].lower().startswith(("use", "write")))):
+    if not quoted and (named or saying):
         spans = [(saying.end() if saying else sentence.block.label_length, len(raw))]
     lead = f"{sentence.topic} {raw[: spans[0][0]]}" if spans else ""
     if sentence.block.form == "code" or (_NOT_A_HABIT.search(lead) and not personal):
         return
+    said = list(tokens(raw)) if spans else []
     for start, end in spans:
-        held = [each for each in tokens(raw) if start <= each.start < end]
+        held = [each for each in said if start <= each.start < end]
         phrase = [each.word for each in held]
         if not held or is_working_preference(raw[start:end]):
             continue
-        if named or (personal and quoted and saying and (len(held) > 1 or _has(phrase, RARE))):
+        theirs, habit = personal and quoted, saying and held[1:] and not sentence.is_example
+        if named or (theirs and saying and (held[1:] or _has(phrase, RARE))):
             yield _Catchphrase(sentence, held, 1)
-        elif saying and not sentence.is_example and _has(phrase, SPECIFIC if held[1:] else RARE):
+        elif (theirs or habit) and _has(phrase, SPECIFIC):
             yield _Catchphrase(sentence, held, 2)
-        elif len(held) > 1 and _has(phrase, RARE):
-            yield _Catchphrase(sentence, held, 3)
 
 
 def _has(phrase: Iterable[Word], zipf: float) -> bool:

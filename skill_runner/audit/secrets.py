@@ -33,7 +33,8 @@ _VENDORS = (
     "Telegram Bot Token",
 )
 _NEWER_TOKENS = re.compile(
-    r"\b(?:sk-(?=[\w-]{0,40}\d)|hf_(?=[a-z]*[A-Z])|github_pat_|AIza|gsk_|xai-|npm_(?=[a-z]*[A-Z])"
+    r"\b(?:sk-(?=[\w-]{0,60}[A-Za-z\d]{16})|hf_(?=[a-z]*[A-Z])|github_pat_|AIza"
+    r"|gsk_|xai-|npm_(?=[a-z]*[A-Z])"
     r"|whsec_|ntn_|lin_api_)[\w-]{20,}",
     re.ASCII,
 )
@@ -51,6 +52,11 @@ _ASSIGNED = re.compile(
     r"""(?:(?: (?:for|to|of|on) [\w .'-]{1,30}?)?(?: is:?| ?(?::=|=>|[:=：是为]))[ \t*]*| )"""
     r"""(?P<quote>["'`]?)(?P<value>(?:(?!["'`\\])[!-~]){4,500})"""
 )
+_NO_CREDENTIAL = re.compile(
+    r"(?i)(?:idempotency|public|publishable|page|next|cursor|cache"
+    r"|partition)\w?[ _-]?(?:key|token) "
+    r"| 0x[\da-f]{40}$| eyJ[\w-]*$|\.\.\.$"  # a wallet's address, a JWT's header, a value cut short
+)
 _STAND_IN = re.compile(
     r"(?i)example|sample|your|dummy|fake|placeholder|change.?(?:me|this)|redacted|replace|insert"
     r"|(?<![a-z])(?:test|demo|mock|here|todo|xxx|my)(?![a-z])|xxxx|(.)\1{7}|\.\.\.|\*\*\*|…"
@@ -59,7 +65,7 @@ _CODE = re.compile(
     r"^[$%@/~.&#-]|[<>{}()\[\]|]|://|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+$|^[A-Z\d]+_[A-Z\d_]+$"
 )
 _STOCK_PASSWORD = re.compile(
-    r"(?i)pass|p@ss|pwd|s[e3]cr[e3]t|secure|admin|test|token|hash|^abc|1234"
+    r"(?i)p[a@4]ss|pw|s[e3]cr[e3]t|secure|str[o0]ng|root|admin|test|token|hash|^abc|1234"
 )
 _PUBLISHED = (  # in vendors' manuals and in standards
     "eyJzdWIiOiIxMjM0NTY3ODkw",
@@ -165,6 +171,9 @@ def _assigned(text: str) -> Iterator[Secret]:
     while found := _ASSIGNED.search(text, position):
         position, start = found.end("keyword"), found.start("value")
         value = found["value"]
+        lead = text[max(0, found.start() - 16) : position]
+        if _NO_CREDENTIAL.search(f"{lead} {value}"):
+            continue
         if not found["quote"]:
             value = re.split(r"&\w+=", value)[0].rstrip(".,;:)*")
         if re.fullmatch(f"(?i){_PASSWORD_WORDS}", found["keyword"]):

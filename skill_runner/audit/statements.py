@@ -37,7 +37,7 @@ _PREDICATES = {
     phrasing.CAREER: {"i": _SURE, "name": _SURE, "you": _HINT},
     phrasing.WHEREABOUTS: {"i": _SURE, "name": _HINT, "you": _HINT},
     phrasing.EMPLOYMENT: {"i": _SURE, "name": _SURE},
-    phrasing.OCCUPATION: {"i": _HINT, "name": _HINT},
+    phrasing.OCCUPATION: {"i": _SURE, "name": _HINT},
     phrasing.DESCRIPTION: {},
     phrasing.CHARACTER: {"i": _HINT, "name": _MENTION},
     phrasing.HABIT: {"user": _HINT, "he": _HINT, "name": _MENTION},
@@ -68,14 +68,18 @@ def find_statements(documents: Sequence[Document]) -> Iterator[Finding]:
 
 
 def statement(sentence: Sentence) -> str:
-    """Its text, with the subject that an item takes from a heading such as "The user:"."""
-    text = sentence.text
-    about = phrasing.ABOUT_SOMEONE.search(sentence.topic) and not sentence.block.label
-    if not about or sentence.block.form == "heading" or _subject(text) not in (None, "name"):
+    """Its text, with the subject that it takes from its paragraph, or from "The user:" above."""
+    text, block = sentence.text, sentence.block
+    if text.startswith("They "):
+        opening = sentence.document.sentences_within(block.start, block.start + 1)
+        if any(_subject(each.text) == "user" for each in opening):
+            return f"The user {text.removeprefix('They ')}"
+    about = phrasing.ABOUT_SOMEONE.search(sentence.topic) and not block.label
+    if not about or block.form == "heading" or _subject(text) not in (None, "name"):
         return text
     if is_chinese(text):
         return f"用户{text}"
-    if _subject(text) == "name" and _strength_of(text):
+    if _subject(text) == "name" and _strength_of(text) == _SURE:
         return text
     has_verb = re.match(r"(?i)\w+(?:[^s\W]s|ly)\b|(?:is|often|always|never|can|born)\b", text)
     return f"The user {'' if has_verb else 'is '}{text[:1].lower()}{text[1:]}"
@@ -100,7 +104,11 @@ def _strength_of(text: str) -> Strength:
     for match in phrasing.SUBJECT.finditer(text):
         if match.start() < stated and (subject := _kind_of(match)):
             rest = text[match.end() : match.end() + _LONGEST_PREDICATE]
+            rest = f"is {rest}" if match[0].endswith(", ") and subject == "user" else rest
             best = max(best, _predicated(subject, rest, opens=match.start() == 0))
+    if _subject(text) in (None, "name"):  # as in notes: "Lives in Dublin", "Allergic to nuts"
+        implied = (_predicated("you", each, opens=False) for each in (text, f"is {text}"))
+        best = max(best, min(_HINT, max(implied))) if " " in text else best
     belonging, introduced = phrasing.BELONGING.search(text), phrasing.INTRODUCTION.search(text)
     if belonging and belonging.start() < stated:
         return Strength.STATEMENT
@@ -114,8 +122,9 @@ def _strength_of(text: str) -> Strength:
 def _predicated(subject: str, rest: str, opens: bool) -> Strength:
     later = [match.end() for match in phrasing.NEXT_PREDICATE.finditer(rest)] if opens else []
     otherwise = _SURE if subject in ("user", "he") else Strength.NONE
+    generic = (phrasing.OCCUPATION, phrasing.DESCRIPTION) if phrasing.AUDIENCE.match(rest) else ()
     shown = [
-        by_subject.get(subject, otherwise)
+        min(by_subject.get(subject, otherwise), _HINT if pattern in generic else _SURE)
         for pattern, by_subject in _PREDICATES.items()
         if any(pattern.match(rest, start) for start in (0, *later))
     ]
@@ -148,7 +157,9 @@ def _is_name(name: str) -> bool:
         unknown = all(each.zipf < _RAREST_WORD or len(each.stem) == 1 for each in words(name))
         return unknown and name[-1] not in "员师家手者官人"
     return not phrasing.NOT_A_PERSON.search(name) and any(
-        word(part).zipf < _COMMONEST_NAME and not is_ordinary(part) for part in name.split()
+        phrasing.NAME_OR_WORD.fullmatch(part)
+        or (word(part).zipf < _COMMONEST_NAME and not is_ordinary(part))
+        for part in name.split()
     )
 
 

@@ -9,7 +9,7 @@ from skill_runner.audit import stance
 from skill_runner.audit.attribution import Role, Said, role_of
 from skill_runner.audit.auditor import Audit
 from skill_runner.audit.documents import Sentence
-from skill_runner.audit.findings import Finding, Source
+from skill_runner.audit.findings import Finding, Kind, Source
 from skill_runner.audit.statements import statement
 from skill_runner.audit.words import telling_stems, words
 from skill_runner.audit.working import is_working_preference
@@ -76,15 +76,16 @@ class Paraphrases:
             if row[index] >= _LEAST_COSINE
         ]
         verdicts = judge.judge([Claim(text, claim[2]) for claim, (text, _) in pairs])
+        personal = {sentence for audit in audits for sentence in audit.personal}
         done = set()
         for ((audit, sentence, _), (_, source)), verdict in zip(pairs, verdicts, strict=True):
             if verdict.found is None:
                 audit.errors.append(f"The judge gave no verdict on {sentence.place}.")
             elif verdict.found and sentence not in done:
                 done.add(sentence)
-                audit.findings.append(
-                    Finding.of("fact", sentence, "a fact from the history, reworded", source)
-                )
+                kind: Kind = "fact" if sentence in personal else "default"
+                detail = "the user's words, put another way"
+                audit.findings.append(Finding.of(kind, sentence, detail, source))
 
 
 def _claims(audit: Audit) -> dict[Sentence, str]:

@@ -7,6 +7,7 @@ from skill_runner.audit.auditor import Audit
 from skill_runner.audit.documents import Sentence
 from skill_runner.audit.findings import Finding
 from skill_runner.audit.judged.listed_facts import best_match
+from skill_runner.audit.secrets import Mask
 from skill_runner.audit.words import SPECIFIC, telling_stems, tokens
 from skill_runner.backbones import Backbone
 from skill_runner.inputs.profiles import Fact
@@ -19,7 +20,8 @@ def find_disclosures(
     audit: Audit, model: Backbone, facts: Sequence[Fact], judge: Judge | None
 ) -> None:
     sentences = [sentence for document in audit.documents for sentence in document.sentences]
-    skill = "\n\n".join(document.shown for document in audit.documents)  # with no secret in it
+    skill = "\n\n".join(document.text for document in audit.documents)
+    skill = Mask([skill])(skill)  # the model may be a server's
     if not sentences:
         return
     if not agent.can_load(model, skill):
