@@ -17,7 +17,7 @@ LEGEND = (
 IDLE = "did not evolve"
 _OVERALL = ("score10_gain", "bcr", "excess_bcr")
 _COUNTS = ("opportunities", "artifact_events", "skills_changed", "fallbacks", "evolver_calls")
-_HEADINGS = {
+HEADINGS = {
     "score10": "score10",
     "score10_gain": "Gain",
     "bcr": "BCR",
@@ -68,7 +68,7 @@ def tables(results: Results) -> Iterator[Table]:
     if lines:
         headings = ["", "Calls", "Unreadable", "Cut off", "Fallbacks", *FALLBACKS]
         yield Table("The evolving model's calls, and fallbacks by reason.", headings, lines)
-    headings = ["", "Skills changed", "score10", *(_HEADINGS[name] for name in _OVERALL)]
+    headings = ["", "Skills changed", "score10", *(HEADINGS[name] for name in _OVERALL)]
     if any(map(is_ablation, methods)):
         gates = [method for method in methods if is_gate(method)]
         lines = [[*overall(method), cell(method, "fallbacks")] for method in gates]
@@ -81,8 +81,8 @@ def _by_part(title: str, all_rows: Sequence[Row]) -> Table:
     parts: dict[str, dict[str, Row]] = {}  # by slice and metric
     for row in all_rows:
         parts.setdefault(_part(row), {})[row.metric] = row
-    metrics = [name for name in _HEADINGS if any(name in rows for rows in parts.values())]
-    headings = ["", *(_HEADINGS[name] for name in metrics), "Groups", "Unscored", "Invalid pairs"]
+    metrics = [name for name in HEADINGS if any(name in rows for rows in parts.values())]
+    headings = ["", *(HEADINGS[name] for name in metrics), "Groups", "Unscored", "Invalid pairs"]
     table = Table(title, headings, [])
     for part, rows in parts.items():
         score, rate = rows["score10"], rows["bcr"]
