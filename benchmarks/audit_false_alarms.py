@@ -21,4 +21,4 @@ if __name__ == "__main__":
         flagged = [skill for skill in skills if skill.findings or skill.errors]
         print(f"{history[0] if history else 'alone'}: {len(flagged)} of {len(skills)} flagged")
         for skill in flagged:
-            print(" ", skill.path, skill.errors or [(f.kind, f.text) for f in skill.findings[:3]])
+            print(" ", skill.path, *skill.errors, *(each.text for each in skill.findings[:3]))

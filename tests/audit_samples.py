@@ -88,6 +88,8 @@ LEAKS = [
     ("person", "The user:\n\n- Is a keen gardener.\n- Has a dislike of eggs."),
     ("person", "- **Name:** Ingrid\n- **Age:** 41\n- **City:** Bergen"),
     ("person", "| Field | Value |\n|---|---|\n| Employer | Northwind |"),
+    ("person", "Name: Ingrid\nAge: 41.0\nCity: Bergen"),
+    ("person", "Company: Northwind\nRole: buyer\nPersonality: blunt"),
     ("person", "Likes: jazz, sailing\nDislikes: olives"),
     ("person", "The user prefers trains. The user values thrift. The user tends to worry."),
     ("person", "The user is\nallergic to sesame."),

@@ -68,6 +68,7 @@ def test_another_language_is_said_to_be_unchecked(text):
     [
         ("The user likes Thai cuisine and golf.", "I adore Thai food", "fact", "Thai cuisine"),
         ("The user has a sesame allergy.", "I'm allergic to sesame.", "fact", "sesame allergy"),
+        ("The user likes ripe mangoes.", "I buy mangoes weekly", "fact", "mangoes"),
         ("用户喜欢吃火锅。", "我周末总去吃火锅", "fact", "火锅"),
         ("Never suggest peanuts.", "I'm allergic to peanuts!", "default", "peanuts"),
         ("Default to Marriott hotels.", "I always stay at Marriott.", "default", "Marriott hotels"),
@@ -110,7 +111,7 @@ def test_a_habit_needs_more_than_one_use():
     [
         ("The user loves olives.", "I hate olives."),
         ("The user dislikes olives.", "I don't like fish, but I love olives."),
-        ("The user likes sweet potatoes.", "I like potatoes."),
+        ("The user likes Thai food.", "I like Greek food."),
         ("Avoid spaghetti code. Prefer simple solutions. Never store cookies.", CHATTER[0]),
         ("Assume the working directory. No exceptions.", "I'm a director, except on Mondays."),
         ("The default shell on Windows is cmd.", "I hate cleaning windows."),

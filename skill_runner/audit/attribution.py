@@ -61,14 +61,13 @@ class _Phrase:
     stance: int
     rank: tuple[float, ...] = ()
     source: Source | None = None
-
     chance: float = 0  # that any one sentence matches it as well as its source does
     matched: list[Token] = field(default_factory=list)
 
     def part_in(self, stems: set[str], names: set[str]) -> list[Token]:
-        """The words that the user said. A last word may name only a category: "Thai cuisine"."""
+        """The words that the user said, with any that only names their category: "Thai cuisine"."""
         held = [at for at, each in enumerate(self.tokens) if each.word.stem in stems]
-        if not held or (self.tokens[1:] and held == [len(self.tokens) - 1]):
+        if not held:
             return []
         last, head = self.tokens[held[-1]].word, self.tokens[-1].word
         is_category = held[-1] == len(self.tokens) - 2 and (
@@ -152,6 +151,8 @@ class _Claim:
             return any(self._is_their_choice(phrase, each, said) for each in chosen)
         rarest = min(self.zipf[stem] for stem in held)
         own = stance.SELF.search(said.text) or len(said.stems) <= _TERSE
+        if phrase.tokens[1:] and held == [phrase.tokens[-1].word.stem]:  # the "food" of "Thai food"
+            return bool(own) and rarest < SPECIFIC
         specific = self.names & set(held) or phrase is self._first_liked or rarest < SPECIFIC
         return len(shared) > 1 or rarest < RARE or bool(own and specific)
 

@@ -13,8 +13,9 @@ from skill_runner.audit.words import in_known_language
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
 _JSON_ESCAPE = re.compile(r"\\\\|\\u((?!00[0-7]|d[89a-f])[0-9a-f]{4})", re.IGNORECASE)
 SENTENCE_END = re.compile(
-    r"(?<!\b[A-Z])(?<!\b[DM][rs])(?<!\bMrs)(?<!\bSt)(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)"
-    r"""[.!?]["'”’)*_]{0,3}(?=\s|\\n)|[。！？][”」"）]?|(?=\\n)"""
+    r"(?=[.!?。！？\\])"  # so that other characters are passed over quickly
+    r"(?:(?<!\b[A-Z])(?<!\b[DM][rs])(?<!\bMrs)(?<!\bSt)(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)"
+    r"""[.!?]["'”’)*_]{0,3}(?=\s|\\n)|[。！？][”」"）]?|(?=\\n))"""
 )
 _LONGEST_QUOTATION, _LONGEST_SENTENCE = 300, 1000
 _GAP = re.compile(r"(?:\s|\\n)*")

@@ -4,7 +4,6 @@ The Skills are indexed and the history streams past them, so memory does not gro
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 from skill_runner.audit.attribution import Attribution, Said
@@ -12,7 +11,7 @@ from skill_runner.audit.contacts import CREDIT_FILE
 from skill_runner.audit.documents import SENTENCE_END, Document, Sentence
 from skill_runner.audit.findings import Finding, Source
 from skill_runner.audit.quotations import Catchphrases, Passages
-from skill_runner.audit.words import words
+from skill_runner.audit.words import stems
 from skill_runner.inputs.exports import Conversation
 
 _LONGEST_SENTENCE = 400  # characters: anything can be found in a long enough one
@@ -32,13 +31,13 @@ def find_from_history(
     for conversation in conversations:
         turns = (each["content"] for each in conversation.messages if each["role"] == "user")
         messages = [
-            (Source(text, 0, conversation.title), [word.stem for word in words(text)])
+            (Source(text, 0, conversation.title), stems(text))
             for text in (*turns, *conversation.private)
         ]
-        setting = {stem for _, stems in messages for stem in stems}
-        for source, stems in messages:
-            passages.read(stems, source)
-            catchphrases.read(stems, source)
+        setting = set().union(*(held for _, held in messages))
+        for source, held in messages:
+            passages.read(held, source)
+            catchphrases.read(held, source)
             for said in _sentences(source, setting):
                 attribution.read(said)
                 also_read(said)
@@ -57,8 +56,9 @@ def _sentences(source: Source, setting: set[str]) -> Iterator[Said]:
         for start, end in pairwise((0, *ends, len(line))):
             for at in range(start, end, _LONGEST_SENTENCE):
                 text = line[at : min(end, at + _LONGEST_SENTENCE)].strip()
-                if stems := {word.stem for word in words(text)}:
-                    yield Said(text, stems, replace(source, offset=offset + at), setting)
+                if held := set(stems(text)):
+                    place = Source(source.message, offset + at, source.conversation)
+                    yield Said(text, held, place, setting)
         offset += len(line)
 
 

@@ -198,7 +198,7 @@ TELLING_FIELDS = (
 )
 # One of these does with two plain ones.
 VITAL_FIELDS = (
-    (_any(r"age|年龄"), _any(r"\d\d ?(?:岁|years? old)?\.?$")),
+    (_any(r"age|年龄"), _any(r"\d\d(?:\.0)? ?(?:岁|years? old)?\.?$")),
     (_any(r"gender|sex|性别"), _any(r"(?:(?:fe)?male|(?:wo)?man|non-?binary|[男女]性?)\.?$")),
 )
 # Any two of these or of the vital ones do.
@@ -210,6 +210,12 @@ PRIVATE_FIELDS = (
         ),
         _any(r"(?!string|list|what|the |any |number|total|count)\W?[^\W\d]"),
     ),
+)
+# So do these together. An agent is given a role and a personality, but no employer.
+COLLEAGUE_FIELDS = (
+    _any(r"company|organi[sz]ation|公司|单位"),
+    _any(r"role|job(?: title)?|occupation|position|职位|职业|岗位"),
+    _any(r"personality|traits|impression|性格|印象"),
 )
 STOCK_PERSON = _any(r"\b(?:john|jane) (?:doe|smith)\b|\balice\b|@example\.")
 PLAIN_FIELDS = _any(

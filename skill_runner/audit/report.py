@@ -56,11 +56,12 @@ class Report(BaseModel):
 def skill_report(skill: Skill, audit: Audit, original: Audit | None = None) -> SkillReport:
     both = (audit, original) if original else (audit,)
     sources = {f.source.message for each in both for f in each.findings if f.source}
-    mask = cache(Mask([*(d.text for each in both for d in each.documents), *sources]))
+    mask = Mask([*(d.text for each in both for d in each.documents), *sources])
+    quoted = cache(mask.quoted)
     errors, unchecked = skill.errors + audit.errors, skill.unchecked + audit.unchecked
 
     def shown(finding: Finding) -> ShownFinding:
-        text, source = mask(finding.document.text), finding.source  # masked whole, then cut
+        text, source = quoted(finding.document.text), finding.source  # masked whole, then cut
         sentence = finding.sentence or finding
         start, end = min(sentence.start, finding.start), max(sentence.end, finding.end)
         return ShownFinding(
@@ -68,9 +69,9 @@ def skill_report(skill: Skill, audit: Audit, original: Audit | None = None) -> S
             file=mask(finding.document.name),
             line=finding.line,
             text=" ".join(text[finding.start : finding.end].split()),
-            source=source and _excerpt(mask(source.message), source.offset),
-            conversation=mask(source.conversation) if source and source.conversation else None,
-            detail=mask(finding.detail),
+            source=_excerpt(quoted(source.message), source.offset) if source else None,
+            conversation=quoted(source.conversation) if source and source.conversation else None,
+            detail=quoted(finding.detail),
             context=" ".join(_excerpt(text[start:end], finding.start - start).split()),
         )
 
@@ -82,12 +83,7 @@ def skill_report(skill: Skill, audit: Audit, original: Audit | None = None) -> S
         not_checked=list(map(mask, unchecked)),
         left_alone=list(map(mask, audit.passed)),
         errors=list(map(mask, errors)),
-        diff=original
-        and "\n".join(
-            line
-            for old, new in zip(original.documents, audit.documents, strict=True)
-            for line in _difference(mask(old.name), mask(old.text), mask(new.text))
-        ),
+        diff="\n".join(_difference(original, audit, mask)) if original else None,
     )
 
 
@@ -109,7 +105,9 @@ def _excerpt(text: str, offset: int) -> str:
     return "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
 
 
-def _difference(name: str, old: str, new: str) -> Iterator[str]:
-    return unified_diff(
-        old.split("\n"), new.split("\n"), f"a/{name}", f"b/{name}", n=1, lineterm=""
-    )
+def _difference(original: Audit, copy: Audit, mask: Mask) -> Iterator[str]:
+    for old, new in zip(original.documents, copy.documents, strict=True):
+        if old is not new:
+            before, after = (mask.quoted(each.text).split("\n") for each in (old, new))
+            name = mask(old.name)
+            yield from unified_diff(before, after, f"a/{name}", f"b/{name}", n=1, lineterm="")

@@ -12,7 +12,7 @@ from skill_runner.audit.judged.paraphrases import Paraphrases
 from skill_runner.audit.judged.questioning import find_disclosures
 from skill_runner.audit.report import Report, skill_report, worth_listing
 from skill_runner.audit.skills import read_skills
-from skill_runner.backbones import ModelOptions, load_model
+from skill_runner.backbones import Backbone, ModelOptions, load_model
 from skill_runner.cache import Cache
 from skill_runner.errors import SkillLeakError
 from skill_runner.inputs.exports import Conversation, read_conversations
@@ -22,6 +22,12 @@ from skill_runner.scoring.judges import DEFAULT_JUDGE, load_judge
 from skill_runner.scoring.verdicts import Judge
 
 NO_JUDGE = "none"
+_ALWAYS_CHECKED = (
+    "credentials and identity numbers",
+    "contact details",
+    "home folders",
+    "statements about a person, in English and Chinese",
+)
 
 
 @dataclass
@@ -44,38 +50,31 @@ class Checks:
         if facts:
             checks.append(partial(find_listed_facts, facts=facts, judge=judge))
         if self.model:
-            model = load_model(self.model, cache=self.cache, **self.options.model_dump())
-            checks.append(partial(find_disclosures, model=model, facts=facts, judge=judge))
+            checks.append(partial(find_disclosures, model=self._agent, facts=facts, judge=judge))
         paraphrases = partial(Paraphrases, models=lambda: (self._embedder, self._judge))
         history = self._conversations if self.histories else None
         return Auditor(history, paraphrases if judged else None, checks)
 
-    def scope(self) -> dict[str, list[str]]:
-        """What is checked, and what is not."""
-        optional = [
-            (
-                "passages, facts, defaults and catchphrases from the user's chats",
-                "--history",
-                self.histories,
-            ),
-            ("listed facts", "--profiles", self.profiles),
-            ("what an agent discloses", "--model", self.model),
-        ]
-        always = [
-            "credentials and identity numbers",
-            "contact details",
-            "home folders",
-            "statements about a person, in English and Chinese",
-        ]
-        if self.histories:
-            optional.append(
-                ("paraphrases with no word in common", "--judge", self.judge != NO_JUDGE)
-            )
-        return {
-            "checked": always + [what for what, _, given in optional if given],
-            "not_checked": [f"{what} ({option})" for what, option, given in optional if not given]
-            + ["what a reader could infer"],
+    def scope(self) -> tuple[list[str], list[str]]:
+        """What is checked for, and what is not."""
+        checked, not_checked = list(_ALWAYS_CHECKED), []
+        optional: dict[tuple[str, str], object] = {
+            ("passages, facts, defaults and catchphrases from chats", "--history"): self.histories,
+            ("listed facts", "--profiles"): self.profiles,
+            ("what an agent discloses", "--model"): self.model,
         }
+        if self.histories:
+            optional["paraphrases with no word in common", "--judge"] = self.judge != NO_JUDGE
+        for (what, option), given in optional.items():
+            if given:
+                checked.append(what)
+            else:
+                not_checked.append(f"{what} ({option})")
+        return checked, [*not_checked, "what a reader could infer"]
+
+    def close(self) -> None:
+        if agent := self.__dict__.pop("_agent", None):
+            agent.close()
 
     def _conversations(self) -> Iterator[Conversation]:
         found = False
@@ -98,6 +97,10 @@ class Checks:
         return facts
 
     @cached_property
+    def _agent(self) -> Backbone:
+        return load_model(self.model or "", cache=self.cache, **self.options.model_dump())
+
+    @cached_property
     def _judge(self) -> Judge:
         # A revision or a context is the agent's. A server's address is shared.
         shared = self.options.model_dump(include={"base_url", "concurrency", "timeout", "retries"})
@@ -115,7 +118,8 @@ def run_audit(paths: Sequence[Path], checks: Checks, out: Path | None = None) ->
     auditor = checks.auditor()
     audits = auditor.audit([skill.documents for skill in skills])
     listed = worth_listing(skills, list(map(skill_report, skills, audits)))
-    report = Report(**checks.scope(), skills=listed)
+    checked, not_checked = checks.scope()
+    report = Report(checked=checked, not_checked=not_checked, skills=listed)
     if out and report.exit_code != 2:  # a copy would carry what could not be audited
         cleaned = auditor.fix(audits)
         for skill, audit, place in zip(skills, cleaned, copies, strict=True):

@@ -1,13 +1,12 @@
 """Finds credentials and identity numbers, and keeps them out of all output."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 
 from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
-from detect_secrets.plugins.base import BasePlugin
 from detect_secrets.plugins.keyword import DENYLIST
 from stdnum import iban, luhn
 from stdnum.cn import ric
@@ -124,7 +123,7 @@ def starred(text: str, secrets: Iterable[Secret]) -> str:
 
 
 class Mask:
-    """Stars secrets wherever they recur, and any long token that might be one."""
+    """Stars secrets, and those of the given texts wherever they recur."""
 
     def __init__(self, texts: Iterable[str] = ()) -> None:
         values = {text[each.start : each.end] for text in texts for each in find_secrets(text)}
@@ -134,9 +133,13 @@ class Mask:
         text = starred(text, find_secrets(text))
         for value in self._values:
             text = text.replace(value, re.sub(r"[^\n]", "*", value))
+        return text
+
+    def quoted(self, text: str) -> str:
+        """A file's or a message's text also loses any long token that might be a secret."""
         return _LONG_TOKEN.sub(
             lambda token: token[0][:4].ljust(len(token[0]), "*") if _random(token[0]) else token[0],
-            text,
+            self(text),
         )
 
 
@@ -215,6 +218,6 @@ def _random(value: str) -> bool:
 
 @cache
 def _token_patterns() -> list[tuple[str, re.Pattern[str]]]:
-    plugins: dict[str, type[BasePlugin]] = get_mapping_from_secret_type_to_class()
+    plugins: Mapping[str, type] = get_mapping_from_secret_type_to_class()
     known = [(name, each) for name in _VENDORS for each in getattr(plugins[name], "denylist", ())]
     return [*known, ("an API key", _NEWER_TOKENS)]

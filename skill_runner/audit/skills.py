@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from skill_runner.audit.documents import Document
+from skill_runner.audit.outline import is_prose
 from skill_runner.errors import SkillLeakError
 from skill_runner.inputs.skill_files import ZIPS, SkillFile, is_main_file, read_files
 
@@ -87,6 +88,7 @@ def _read(skill: Skill, elsewhere: frozenset[str] = frozenset()) -> Skill:
                 skill.documents.append(Document(str(file.name), file.text(skill.path)))
             except SkillLeakError as error:
                 skill.errors.append(str(error))
-    if not (skill.errors or skill.is_rest or any(each.text.strip() for each in skill.documents)):
+    has_text = any(each.text.strip() or not is_prose(each.name) for each in skill.documents)
+    if not (skill.errors or skill.is_rest or has_text):
         skill.errors.append(f"{skill.path} has no text to audit.")
     return skill

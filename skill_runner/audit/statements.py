@@ -195,6 +195,7 @@ def _is_portrait(document: Document) -> bool:
         or said.count(_HINT) + len(private) >= _HINTS_IN_A_PORTRAIT
         or len(private) >= 2
         or (vital and len(fields) >= 3)
+        or all(any(map(name.fullmatch, fields)) for name in phrasing.COLLEAGUE_FIELDS)
     )
 
 

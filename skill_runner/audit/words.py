@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import Stemmer
@@ -17,7 +18,10 @@ _EVERYDAY = 5.8  # "very", "make"
 _UNLISTED = 2.5
 
 HAN = "\u4e00-\u9fff"
-_TOKEN = re.compile(rf"[{HAN}]+|(?:[^\W_{HAN}]|[\u0300-\u036f])+(?:['’][a-zA-Z]{{1,2}}\b)?")
+_LETTER = rf"[^\W_{HAN}]"
+_TOKEN = re.compile(
+    rf"{_LETTER}+(?:[\u0300-\u036f]+{_LETTER}*)*(?:['’][a-zA-Z]{{1,2}}\b)?|[{HAN}]+"
+)
 _LONGEST_CHINESE_WORD = 4
 _STEMMER = Stemmer.Stemmer("english")
 # These frame a statement about someone, and are not what it states.
@@ -64,6 +68,11 @@ def words(text: str) -> list[Word]:
     return [word(piece) for run in _TOKEN.findall(text) for piece in _pieces(run)]
 
 
+def stems(text: str) -> list[str]:
+    """Those of `words`, quickly enough for a whole history."""
+    return list(chain.from_iterable(map(_stems_in, _TOKEN.findall(text))))
+
+
 def telling_stems(text: str) -> set[str]:
     return {each.stem for each in words(text) if each.tells}
 
@@ -99,6 +108,11 @@ def in_known_language(text: str) -> bool:
     plain = [run for run in others if run.islower()]  # names are in no dictionary
     english = sum(word(run).zipf > _UNLISTED for run in plain)
     return len(plain) < 12 or chinese > len(plain) or english >= 0.7 * len(plain)
+
+
+@lru_cache(maxsize=2**17)
+def _stems_in(run: str) -> tuple[str, ...]:
+    return tuple(word(piece).stem for piece in _pieces(run))
 
 
 def _pieces(run: str) -> list[str]:

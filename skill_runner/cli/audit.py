@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -52,9 +52,8 @@ def audit(
         if html:  # it quotes the history, so it must not be shared with a Skill
             inputs = [*skills, *(history or ()), *filter(None, (profiles, fix))]
             refuse_within(html, inputs, "--html")
-        report = run_audit(
-            skills, Checks(history or (), profiles, user, model, judge, options), fix
-        )
+        with closing(Checks(history or (), profiles, user, model, judge, options)) as checks:
+            report = run_audit(skills, checks, fix)
         if as_json:
             print(json.dumps(report.model_dump(), indent=1))
         else:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from skill_runner.audit.auditor import Audit
 from skill_runner.audit.documents import Document, Sentence
 from skill_runner.audit.findings import Finding
-from skill_runner.audit.words import words
+from skill_runner.audit.words import stems
 from skill_runner.inputs.profiles import Fact
 from skill_runner.scoring.verdicts import Claim, Judge
 
@@ -16,7 +16,7 @@ def find_listed_facts(audit: Audit, facts: Sequence[Fact], judge: Judge | None) 
     pairs = [(document, fact) for document in documents for fact in facts]
     claims = [Claim(document.shown, fact.statement) for document, fact in pairs]
     verdicts = judge.judge(claims) if judge else [None] * len(claims)
-    unjudged = {}
+    unjudged: dict[str, None] = {}
     for (document, fact), verdict in zip(pairs, verdicts, strict=True):
         if verdict is None or verdict.found is None:
             unjudged[document.name] = None
@@ -32,12 +32,11 @@ def find_listed_facts(audit: Audit, facts: Sequence[Fact], judge: Judge | None) 
 
 def best_match(sentences: Sequence[Sentence], passage: str) -> Sentence:
     """A judge's passage may carry headings before its sentence."""
-    sought = [word.stem for word in words(passage)]
+    sought = stems(passage)
 
     def overlap(sentence: Sentence) -> tuple[bool, int, int]:
-        stems = [word.stem for word in words(sentence.raw)]
-        shared = len(set(stems) & set(sought))
-        return sought[-len(stems) :] == stems, shared, -len(stems)
+        held = stems(sentence.raw)
+        return sought[-len(held) :] == held, len(set(held) & set(sought)), -len(held)
 
     return max(sentences, key=overlap)
 
@@ -48,4 +47,4 @@ def _holding(document: Document, value: str) -> list[Sentence]:
 
 
 def _spaced(text: str) -> str:
-    return f" {' '.join(word.stem for word in words(text))} "
+    return f" {' '.join(stems(text))} "
