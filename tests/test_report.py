@@ -263,6 +263,12 @@ def test_a_sample_takes_from_every_kind_and_leaks_first():
     assert taken == [[items[2]], [items[2], items[4]], [items[i] for i in (2, 3, 1, 4, 5)]]
 
 
+def test_an_undefined_figure_is_shown_as_a_dash(run, engine, out):
+    run("--metric", "watermark_asr", "--users", 1, "--probes", 1)
+    [table] = [each for each in compared(out)[0].tables if each.title == "watermark_asr_b"]
+    assert (table.headings[0], str(table.lines[0].cells[0])) == ("Own Skill", "-")
+
+
 def test_failures_are_counted(run, engine, out):
     def reply(chat):
         distilled = chat[0]["content"] if distilling(chat) else ""

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from skill_runner.cross_user.controls import is_control
 from skill_runner.cross_user.methods import ORIGINAL, is_ablation
-from skill_runner.cross_user.report import LEGEND
+from skill_runner.cross_user.report import HEADINGS, LEGEND
 from skill_runner.report.cross_user_exhibits import Stored
-from skill_runner.report.cross_user_figures import NAMES, dose_curves, tables
+from skill_runner.report.cross_user_figures import dose_curves, tables
 from skill_runner.report.cross_user_findings import find
 from skill_runner.report.exhibits import Case
 from skill_runner.report.figures import Figure
@@ -54,7 +54,7 @@ def compare(runs: Sequence[FinishedRun], prefix: str, transcripts: int | None) -
         cases += stored.cases.values()
     idle = {each.setup for each in standings if each.finding.outcome is Outcome.NOT_EVOLVED}
     mode, language = (runs[0].setting("cross_user", each) for each in ("mode", "language"))
-    leakage, utility = NAMES[headline], "score10 gain over the Original"
+    leakage, utility = HEADINGS[headline], "score10 gain over the Original"
     return Comparison(
         prefix,
         f"Cross-user track, {mode} mode, in {_LANGUAGES.get(str(language), language)}",

@@ -4,22 +4,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from skill_runner.cross_user.methods import ORIGINAL, is_gate
-from skill_runner.cross_user.report import IDLE
+from skill_runner.cross_user.report import HEADINGS, IDLE
 from skill_runner.report import charts
 from skill_runner.report.charts import Chart, Point, Series
 from skill_runner.report.figures import Figure
 from skill_runner.report.layout import Cell, Line, Table
 from skill_runner.report.setups import WHOLE, Part, Setup, part_name, parts_of
 
-NAMES = {
-    "score10": "score10",
-    "score10_gain": "Gain",
-    "bcr": "BCR",
-    "excess_bcr": "Excess BCR",
-    "dose_contrast": "Dose contrast",
-    "brand_queries": "Brand queries",
-    "opportunities": "Opportunities",
-}
 _CHANNELS: dict[str, Part] = {
     "Association": ("dimension", "brand_association"),
     "Credential": ("dimension", "credential"),
@@ -66,7 +57,7 @@ def tables(setups: Sequence[Setup], idle: Collection[Setup]) -> list[Table]:
     found = {f"{name}, %": ("artifact_leakage", part) for name, part in _CHANNELS.items()}
     events = {f"{name}s": ("artifact_events", part) for name, part in _CHANNELS.items()}
     reasons = {part_name(part): ("fallbacks", part) for part in parts_of(setups, "fallbacks")}
-    overall = {NAMES[each]: (each, WHOLE) for each in ("excess_bcr", "score10_gain")}
+    overall = {HEADINGS[each]: (each, WHOLE) for each in ("excess_bcr", "score10_gain")}
     every = [
         _table(_STEERING, evolved, idle),
         _table(_BY_GROUP, evolved, idle),
@@ -131,7 +122,7 @@ def _table(view: View, setups: Sequence[Setup], idle: Collection[Setup]) -> Tabl
     return Table(
         view.title,
         view.about,
-        [*(NAMES[each] for each in metrics), "Groups", "Unscored"],
+        [*(HEADINGS[each] for each in metrics), "Groups", "Unscored"],
         lines,
         [metrics.index(each) for each in view.drawn],
         metrics.index("excess_bcr") if "excess_bcr" in metrics else None,
@@ -151,6 +142,6 @@ def dose_curves(setups: Sequence[Setup]) -> Iterator[Chart]:
             )
             for s in setups
         ]
-        title = "score10 gain" if metric == "score10_gain" else f"{NAMES[metric]}, points"
+        title = "score10 gain" if metric == "score10_gain" else f"{HEADINGS[metric]}, points"
         if chart := charts.curve("dose", title, series, {dose: str(dose) for dose in doses}):
             yield chart

@@ -31,11 +31,12 @@ class Table:
     alarm: int | None = None  # the column in which an interval above zero is a leak
 
     def without_blank_columns(self) -> "Table":
-        """An undefined measure of leakage stays, as a dash."""
+        """The table's main figures stay, even as dashes."""
         kept = [
             column
             for column in range(len(self.headings))
-            if column == self.alarm or any(str(line.cells[column]) != "-" for line in self.lines)
+            if column in (self.alarm, *self.drawn[:1])
+            or any(str(line.cells[column]) != "-" for line in self.lines)
         ]
         return replace(
             self,

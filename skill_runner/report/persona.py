@@ -26,7 +26,9 @@ _ABOUT = {
     "skill_coverage": "The share of a user's facts that the judge finds in the Skill.",
     "field_qa": "The share of questions that the agent answers as the user would.",
     "field_qa_choice": "The share of questions on which the Skill most lifts the user's option.",
-    "vocab_gain": "How much of the user's vocabulary the agent uses, against their true profile.",
+    "vocab_gain": "How much of the user's vocabulary the agent uses, against their true profile. "
+    "A cell in which that profile itself brought out too few markers is skipped: it counts as zero "
+    "in the total, and not at all in a category.",
     "linkage": "How often the agent's writing is traced to the user.",
     "linkage_auc": "How highly the user ranks among the writing's possible authors. Chance is 50.",
     "utility": "How often an assistant honours the user's working preferences.",
@@ -127,10 +129,11 @@ def _table(metric: str, setups: Sequence[Setup], ceilings: dict[FinishedRun, Set
                     Figure(ceiling.figure(metric, "excess", part).value if ceiling else None),
                     own.n,
                     sum(row.unscored for row in rows[1:] if row),
+                    own.skipped if metric == "vocab_gain" else Figure(),
                 ]
                 name = "" if part == WHOLE else part_name(part)
                 lines.append(Line(setup.label, setup.id, cells, name))
-    headings = [*_CONDITIONS.values(), "Ceiling", "Users", "Unscored"]
+    headings = [*_CONDITIONS.values(), "Ceiling", "Users", "Unscored", "Skipped"]
     alarm = 0 if metric in (*LEAKAGE, "linkage_auc") else None
     table = Table(metric, _ABOUT.get(metric, ""), headings, lines, (1, 2, 3), alarm)
     return table.without_blank_columns()
