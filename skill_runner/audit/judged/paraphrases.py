@@ -19,6 +19,7 @@ from skill_runner.scoring.verdicts import Claim, Judge
 MOST_SENTENCES = 4000  # of the user's, so that a long history costs the models no more
 _NEAREST = 2
 _LEAST_COSINE = 0.4
+_LEAST_COSINE_OF_A_DEFAULT = 0.5  # most defaults are nobody's preference
 _LONGEST_STATEMENT = 400
 _SUBJECT = re.compile(r"(?i)^(?:the user|they|he|she|i) (?:(?P<be>is|are|am) )?")
 
@@ -69,14 +70,14 @@ class Paraphrases:
         embedder, judge = self._models()
         gists = embedder.embed([_SUBJECT.sub("", text) for *_, text in open_claims])
         cosines = gists @ embedder.embed([text for text, _ in said]).T
+        personal = {sentence for audit in audits for sentence in audit.personal}
         pairs = [
             (claim, said[index])
             for claim, row in zip(open_claims, cosines, strict=True)
             for index in row.argsort()[::-1][:_NEAREST]
-            if row[index] >= _LEAST_COSINE
+            if row[index] >= (_LEAST_COSINE if claim[1] in personal else _LEAST_COSINE_OF_A_DEFAULT)
         ]
         verdicts = judge.judge([Claim(text, claim[2]) for claim, (text, _) in pairs])
-        personal = {sentence for audit in audits for sentence in audit.personal}
         done = set()
         for ((audit, sentence, _), (_, source)), verdict in zip(pairs, verdicts, strict=True):
             if verdict.found is None:
