@@ -5,6 +5,7 @@ import sys
 import typer
 
 from skill_runner.cli import (
+    audit,
     calibrate,
     compare,
     cross_user,
@@ -31,6 +32,7 @@ run = typer.Typer(help="Run a benchmark. Repeat the command to resume it.", no_a
 app.add_typer(run, name="run")
 run.command()(persona.persona)
 run.command()(cross_user.cross_user)
+app.command()(audit.audit)
 app.command()(score.score)
 app.command()(compare.compare)
 app.command()(report.report)
