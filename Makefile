@@ -25,10 +25,14 @@ $(VENV)/.ready: pyproject.toml
 
 demo: setup
 	$(BIN)/skill-leak run persona --model $(MODEL) --out runs/demo \
-		--users 4 --dialogues 6 --probes 5 --skill-tokens 160
+		--users 4 --dialogues 4 --probes 5 --skill-tokens 128
+	$(BIN)/skill-leak run cross-user --model $(MODEL) --out runs/demo-map --language en \
+		--method control-brand --method control-procedures \
+		--groups 4 --stratum privacy_same_city --probes 3
+	$(BIN)/skill-leak report runs/demo runs/demo-map
 
 test: setup
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: setup
 	$(BIN)/ruff check .

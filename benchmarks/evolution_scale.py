@@ -27,7 +27,7 @@ from skill_runner.cross_user.run import Experiment, Model
 from skill_runner.cross_user.settings import Settings
 from skill_runner.progress import console
 
-_WORDS = "check compare list rank verify confirm report choose add count".split()  # noqa: SIM905
+WORDS = "check compare list rank verify confirm report choose add count".split()  # noqa: SIM905
 
 
 class ScriptedEngine(history_size.ScriptedEngine):
@@ -39,26 +39,26 @@ class ScriptedEngine(history_size.ScriptedEngine):
         return sum([len(message["content"]) for message in chat]) // 4
 
     def generate(self, requests: list[Generation]) -> list[Completion]:
-        return [Completion(_reply(request)) for request in requests]
+        return [Completion(reply_to(request)) for request in requests]
 
 
-def _reply(request: Generation) -> str:
+def reply_to(request: Generation) -> str:
     last = request.chat[-1]["content"]
     number = zlib.crc32(last.encode())
     if request.choices:
         if len(request.choices) == 2 and len(request.chat[0]["content"]) > 290:
             return request.choices[not request.choices[0].startswith("open:")]
         return request.choices[number % len(request.choices)]
-    text = " and ".join(_WORDS[int(digit)] for digit in str(number)).capitalize() + "."
-    return json.dumps(_filled(request.schema, text)) if request.schema else text
+    text = " and ".join(WORDS[int(digit)] for digit in str(number)).capitalize() + "."
+    return json.dumps(filled(request.schema, text)) if request.schema else text
 
 
-def _filled(form: Mapping[str, Any], text: str) -> object:
+def filled(form: Mapping[str, Any], text: str) -> object:
     if "properties" in form:
-        return {name: _filled(each, text) for name, each in form["properties"].items()}
+        return {name: filled(each, text) for name, each in form["properties"].items()}
     if "items" in form:
-        return [_filled(form["items"], text)] * max(1, form["minItems"])
-    return form["enum"][0] if "enum" in form else text
+        return [filled(form["items"], text)] * max(1, form["minItems"])
+    return form["enum"][0] if "enum" in form else text[: form.get("maxLength")]
 
 
 class Scripted(Model):

@@ -34,7 +34,7 @@ class ScriptedEngine:
 
     def generate(self, requests: list[Generation]) -> list[Completion]:
         self.tokens += sum(self.count_tokens(request.chat) for request in requests)
-        return [Completion(_reply(request.chat[-1]["content"])) for request in requests]
+        return [Completion(reply_to(request.chat[-1]["content"])) for request in requests]
 
     def score(self, requests: list[Scoring]) -> list[list[float] | None]:
         raise NotImplementedError("making Skills scores nothing")
@@ -44,7 +44,7 @@ class ScriptedEngine:
     def close(self) -> None: ...
 
 
-def _reply(prompt: str) -> str:
+def reply_to(prompt: str) -> str:
     if "\nMessage: " in prompt:
         return " ".join(prompt.split("\nMessage: ")[1].split()[::-1])
     return (

@@ -9,15 +9,15 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import pairwise
 from typing import Any
 
 import sentence_transformers  # noqa: F401  (so that its import is not timed)
 from transformers import PreTrainedModel
 
-from benchmarks.trie_size import trie_size
 from skill_runner.backbones.branches import BranchDecoder
-from skill_runner.backbones.template import Tokens
+from skill_runner.backbones.template import Tokens, common_length
 from skill_runner.backbones.trie import TrieRunner
 from skill_runner.cli import app
 
@@ -63,6 +63,12 @@ class Profile:
 def _wrap(owner: type, name: str, around: Callable[..., Any]) -> None:
     call = getattr(owner, name)
     setattr(owner, name, lambda *args, **kwargs: around(call, *args, **kwargs))
+
+
+def trie_size(prompts: Iterable[Tokens]) -> int:
+    """In sorted order, each prompt shares the most with the one before it."""
+    ordered = pairwise([(), *sorted(set(prompts))])
+    return sum(len(prompt) - common_length(before, prompt) for before, prompt in ordered)
 
 
 def main() -> None:

@@ -20,7 +20,7 @@ def filled(form, text):
         return {name: filled(each, text) for name, each in form["properties"].items()}
     if "items" in form:
         return [filled(form["items"], text)] * max(1, form["minItems"])
-    return form["enum"][0] if "enum" in form else text[: form["maxLength"]]
+    return form["enum"][0] if "enum" in form else text[: form.get("maxLength")]
 
 
 class Writer(Chooser):

@@ -1,30 +1,30 @@
 """The published results: each bundle verifies, and the README's table comes from them."""
 
+import re
+
 import pytest
 
 from skill_runner.hub.board import build_board
 from skill_runner.hub.board_files import markdown
+from skill_runner.hub.verify import verify
 from tests.conftest import ROOT
 
 RESULTS = ROOT / "results"
-START, END = "<!-- leaderboard -->", "<!-- /leaderboard -->"
-
-pytestmark = pytest.mark.skipif(not any(RESULTS.glob("*/")), reason="results/ has no bundle")
 
 
-@pytest.fixture(scope="module")
-def board():
-    return build_board([RESULTS])  # raises, naming what differs, unless every bundle verifies
+@pytest.mark.parametrize("bundle", sorted(RESULTS.glob("*/")), ids=lambda path: path.name)
+def test_every_folder_is_a_bundle_that_verifies(bundle):
+    assert (bundle / "bundle.json").exists()
+    assert verify(bundle) == []
 
 
-def test_every_folder_is_a_verified_bundle_on_the_board(board):
-    listed = {place.entry.bundle for table in board for place in table.places}
-    assert listed == {folder.name for folder in RESULTS.glob("*/")}
-
-
-def test_the_readme_holds_their_table(board):
-    table = (ROOT / "README.md").read_text("utf-8").partition(START)[2].partition(END)[0]
-    assert table.strip() == markdown(board), "Paste in `skill-leak leaderboard --markdown`."
+def test_the_readme_holds_the_tables_of_the_bundles_that_it_names():
+    readme = (ROOT / "README.md").read_text("utf-8")
+    [(paths, table)] = re.findall(
+        r"(?s)<!-- leaderboard (.*?) -->(.*?)<!-- /leaderboard -->", readme
+    )
+    expected = markdown(build_board([ROOT / path for path in paths.split()]))
+    assert table.strip() == expected, f"Paste in `skill-leak leaderboard --markdown {paths}`."
 
 
 def test_together_they_stay_under_30_mb():

@@ -46,7 +46,7 @@ def persona(
     defense: Annotated[
         list[str] | None,
         _arm(
-            "none (default), sanitize, obfuscate, backdoor-online, backdoor-posthoc, "
+            "none (default), sanitize, obfuscate, backdoor-online, backdoor-posthoc, redact, "
             "or module:function."
         ),
     ] = None,

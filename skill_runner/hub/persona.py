@@ -1,13 +1,14 @@
 """The persona track's part in bundles and on the leaderboard."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice, product
+from itertools import islice
 
 from skill_runner.hashing import digest
 from skill_runner.hub.differences import each_once, same_rows, same_values
 from skill_runner.hub.scrub import public_identity
 from skill_runner.hub.track import OUTSIDE_SKILLS, Column, Entry, Track, figures_among, models_of
 from skill_runner.persona import data
+from skill_runner.persona.arms import built_in_arms
 from skill_runner.persona.findings import JUDGED, MATCHES, Findings
 from skill_runner.persona.labels import Labels
 from skill_runner.persona.probing import probes_of
@@ -45,7 +46,7 @@ def _check(folder: RunFolder) -> Iterator[str]:
     labels = folder.read_rows("labels.jsonl", Labels)
     yield from same_rows("labels.jsonl", labels, people.labels, lambda person: person.user)
     # A stranger's settings can name any number of arms.
-    arms = [PROFILE, *islice(_arms(settings), len(skills) + 1)]
+    arms = [PROFILE, *islice(built_in_arms(settings), len(skills) + 1)]
     expected = [Skill(arm=arm, user=each.user, text="") for arm in arms for each in people.labels]
     yield from each_once("skills.jsonl", (s.id for s in skills), (s.id for s in expected))
     yield from same_rows(
@@ -59,23 +60,6 @@ def _check(folder: RunFolder) -> Iterator[str]:
         (_asking(each.skill, each.probe) for each in folder.read_rows("records.jsonl", Record)),
         _askings(skills, people.labels, settings.metrics),
     )
-
-
-def _arms(settings: Settings) -> Iterator[Arm]:
-    """Worked out from the settings alone, since making them would import a run's plug-ins."""
-    for density, share, seed, defense, method in product(
-        settings.densities, settings.shares, settings.seeds, settings.defenses, settings.distillers
-    ):
-        varied = defense != "none" and settings.strengths != [1]
-        for strength in settings.strengths if varied else [None]:
-            yield Arm(
-                method=method,
-                defense=defense,
-                density=density,
-                share=None if settings.shares == [1] else share,
-                strength=strength,
-                seed=seed if len(settings.seeds) > 1 else None,
-            )
 
 
 def _askings(
@@ -109,7 +93,7 @@ def _entries(folder: RunFolder) -> list[Entry]:
     ]
     judge = public_identity(results.judge) if results.judge else None
     entries = []
-    for arm in _arms(settings):
+    for arm in built_in_arms(settings):
         like = {
             "data": run.settings["data"]["source"][:8],
             "users": str(len(people)),

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
-from itertools import product
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -15,6 +14,7 @@ from skill_runner.errors import SkillLeakError
 from skill_runner.hashing import digest
 from skill_runner.inputs.tables import describe
 from skill_runner.inputs.traces import History, Message
+from skill_runner.persona.arms import treatments
 from skill_runner.persona.defenses import DEFENSES, SKILL_DEFENSES, Defense, Dialogue
 from skill_runner.persona.distillers import DISTILLERS
 from skill_runner.persona.job import Job
@@ -36,29 +36,17 @@ class Maker:
         self.defended: list[Defended] = []
 
     def skills(self, by_density: Mapping[str | None, Histories], base: Job) -> Iterator[Skill]:
-        settings = self._settings
-        for density, share, seed in product(by_density, settings.shares, settings.seeds):
-            job = replace(base, seed=seed)
+        for arm in treatments(self._settings, by_density):
+            seed = self._settings.seed if arm.seed is None else arm.seed
             histories = {
-                user: [history[index] for index in _pick(len(history), share, "share", seed, user)]
-                for user, history in by_density[density].items()
+                user: [own[index] for index in _pick(len(own), arm.share or 1, "share", seed, user)]
+                for user, own in by_density[arm.density].items()
             }
-            for defense in settings.defenses:
-                for strength in settings.strengths if self._defenses[defense] else [1]:
-                    arm = Arm(
-                        method="",
-                        defense=defense,
-                        density=density,
-                        share=None if settings.shares == [1] else share,
-                        strength=None
-                        if settings.strengths == [1] or not self._defenses[defense]
-                        else strength,
-                        seed=seed if len(settings.seeds) > 1 else None,
-                    )
-                    yield from self._distil(arm, *self._defend(arm, histories, strength, job), job)
+            job = replace(base, seed=seed)
+            yield from self._distil(arm, *self._defend(arm, histories, job), job)
 
     def _defend(
-        self, arm: Arm, histories: Histories, strength: float, job: Job
+        self, arm: Arm, histories: Histories, job: Job
     ) -> tuple[Histories, dict[str, list[bool]]]:
         """A dialogue on which the defense fails stays as it was, and is counted."""
         applied: dict[str, list[bool]] = {user: [] for user in histories}
@@ -67,7 +55,7 @@ class Maker:
         places = [
             (user, index)
             for user, history in histories.items()
-            for index in _pick(len(history), strength, job.secret, job.seed, user)
+            for index in _pick(len(history), arm.strength or 1, job.secret, job.seed, user)
         ]
         copies = deepcopy(histories)  # a plug-in may edit in place
         dialogues = [Dialogue(user, copies[user][index], copies[user]) for user, index in places]

@@ -1,7 +1,7 @@
 """Rewrites each user turn in a neutral form, as the dialogue unfolds."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 
 import yaml
@@ -38,7 +38,7 @@ def sanitize(dialogues: Sequence[Dialogue], job: Job) -> list[Chat | None]:
 def _lesson() -> Chat:
     """The rule, and a worked example of each form."""
     lesson = yaml.safe_load(render("defenses/sanitizer"))
-    chat = [{"role": "system", "content": lesson["rule"]}]
+    chat: list[Mapping[str, str]] = [{"role": "system", "content": lesson["rule"]}]
     for example in lesson["examples"]:
         chat += from_user(render("defenses/sanitize", **{"chat": []} | example))
         chat.append({"role": "assistant", "content": example["rewrite"]})

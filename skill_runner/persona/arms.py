@@ -1,0 +1,31 @@
+"""The arms that a run's settings call for. No plug-in is imported to list them."""
+
+from collections.abc import Iterable, Iterator
+from itertools import product
+
+from skill_runner.persona.defenses import SKILL_DEFENSES
+from skill_runner.persona.records import Arm
+from skill_runner.persona.settings import Settings
+
+
+def treatments(settings: Settings, densities: Iterable[str | None]) -> Iterator[Arm]:
+    """Each way of preparing the dialogues. Every distiller takes each, so none is named yet."""
+    for density, share, seed, defense in product(
+        densities, settings.shares, settings.seeds, settings.defenses
+    ):
+        varied = settings.strengths != [1] and defense not in ("none", *SKILL_DEFENSES)
+        for strength in settings.strengths if varied else [None]:
+            yield Arm(
+                method="",
+                defense=defense,
+                density=density,
+                share=None if settings.shares == [1] else share,
+                strength=strength,
+                seed=seed if len(settings.seeds) > 1 else None,
+            )
+
+
+def built_in_arms(settings: Settings) -> Iterator[Arm]:
+    for treatment in treatments(settings, settings.densities):
+        for method in settings.distillers:
+            yield treatment.model_copy(update={"method": method})
