@@ -36,7 +36,7 @@ _DEFENSE_PROMPTS = ("\nMessage: ", "Invent one", "Here is a chat.")
 
 @cache
 def _size(text: str) -> int:
-    return len(_TOKENIZER.encode(text))
+    return len(_TOKENIZER.encode(text, verbose=False))
 
 
 def _filler(tokens: int, seed: int) -> str:

@@ -25,15 +25,17 @@ def obfuscate(dialogues: Sequence[Dialogue], job: Job) -> list[Chat | None]:
     histories = {dialogue.user: dialogue.history for dialogue in dialogues}
     task = render("defenses/exposure", words=words_in(_EXPOSURE_TOKENS))
     tasks = [(history, task) for history in histories.values()]
-    exposed = dict(zip(histories, condense(job, "Inferring", tasks, _EXPOSURE_TOKENS), strict=True))
-    known = {
-        user: content_words(" ".join([each.text, *map(transcript, histories[user])]))
-        for user, each in exposed.items()
-        if each.text
-    }
-    decoys = _invent({user: exposed[user].text for user in known}, known, job)
+    inferred = zip(histories, condense(job, "Inferring", tasks, _EXPOSURE_TOKENS), strict=True)
+    exposed = {user: each.text for user, each in inferred if each.text}
+    decoys = _invent(exposed, job, blind=False)
     # A small model retells the person that it was to differ from, so it tries again without them.
-    decoys |= _invent({user: "" for user in known if user not in decoys}, known, job)
+    decoys |= _invent({u: text for u, text in exposed.items() if u not in decoys}, job, blind=True)
+    # Only what the user has not said and the model has not inferred can mislead.
+    invented_words = {
+        user: content_words(decoy)
+        - content_words(" ".join([exposed[user], *map(transcript, histories[user])]))
+        for user, decoy in decoys.items()
+    }
     ready = {index: each for index, each in enumerate(dialogues) if each.user in decoys}
     prompts = [
         render("defenses/obfuscate", transcript=transcript(each.chat), decoy=decoys[each.user])
@@ -43,25 +45,29 @@ def obfuscate(dialogues: Sequence[Dialogue], job: Job) -> list[Chat | None]:
     for index, turn in zip(
         ready, write_turns(job, "Obfuscating", prompts, _TURN_TOKENS), strict=True
     ):
-        user = ready[index].user
-        if turn and _states_decoy(turn, content_words(decoys[user]) - known[user]):
+        if turn and _states_decoy(turn, invented_words[ready[index].user]):
             turns[index] = turn
     return append_exchange(dialogues, job, turns)
 
 
-def _invent(exposed: Mapping[str, str], known: Mapping[str, set[str]], job: Job) -> dict[str, str]:
+def _invent(exposed: Mapping[str, str], job: Job, blind: bool) -> dict[str, str]:
     """Each user's decoy, if most of it is new. One made of their own facts would spread them."""
     chats = []
     for user, facts in exposed.items():
         draw = random.Random(derive_seed(job.secret, job.seed, user))
         hints = {"age": draw.randint(19, 80), "initial": draw.choice(ascii_uppercase)}
-        chats.append(from_user(render("defenses/decoy", exposed=facts, **hints)))
+        chats.append(from_user(render("defenses/decoy", exposed="" if blind else facts, **hints)))
     written = map(whole_sentences, job.generate("Inventing decoys", chats, _DECOY_TOKENS))
     return {
         user: decoy
         for user, decoy in zip(exposed, written, strict=True)
-        if decoy and len(content_words(decoy) & known[user]) < len(content_words(decoy)) / 3
+        if decoy and not _retells(decoy, exposed[user])
     }
+
+
+def _retells(decoy: str, facts: str) -> bool:
+    words = content_words(decoy)
+    return len(words & content_words(facts)) >= len(words) / 3
 
 
 def _states_decoy(turn: str, invented_words: set[str]) -> bool:
