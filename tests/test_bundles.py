@@ -20,7 +20,7 @@ from skill_runner.hub.persona import PERSONA
 from skill_runner.hub.scrub import public_identity
 from skill_runner.hub.verify import verify
 from skill_runner.runs.folder import RunFolder
-from tests.conftest import ROOT, cli, result_row
+from tests.conftest import ROOT, cli, read_jsonl, result_row
 from tests.fakes import ScriptedEngine, parrot
 from tests.hub_fakes import (
     data_read_once,  # noqa: F401
@@ -142,6 +142,7 @@ def add_probe(rows):
     rows.append({**rows[0], "probe": {"kind": "answer", "text": "An easier one?"}})
 
 
+TURNS = (0, "transcript", "turns")
 FAULTS = [
     ("persona", "results.json", put("rows", 0, "value", value=0.123), "value is 0.123, and should"),
     ("persona", "results.json", put("rows", 5, "high", value=7.0), "high is 7.0"),
@@ -186,7 +187,12 @@ FAULTS = [
     ("cross", "loads.jsonl", lambda rows: rows[0].update(skill=rows[-1]["skill"]), "not built in"),
     ("cross", "skills.jsonl", put(1, "body", value="Clean."), "skills.jsonl lacks skill-"),
     ("cross", "records/*", drop, "lacks case-"),
-    ("cross", "records/*", put(0, "transcript", "turns", 2, "user", value="x"), 'turn.2 is "x"'),
+    ("cross", "records/*", put(*TURNS, 2, "user", value="x"), 'turns.2.user is "x"'),
+    ("cross", "records/*", put(*TURNS, 2, "shown", value=["Easier."]), 'shown.0 is "Easier."'),
+    ("cross", "records/*", put(*TURNS, 2, "replies", value=["No."]), 'turns.2.status is "ok"'),
+    ("cross", "records/*", put(*TURNS, 4, "status", value="unscored"), 'and should be "ok"'),
+    ("cross", "records/*", put(0, "transcript", "said", "choice", value="x"), 'said.choice is "x"'),
+    ("cross", "loads.jsonl", put(-1, "fallback", value="audit"), "to another Skill"),
 ]
 
 
@@ -197,6 +203,35 @@ def test_a_fault_is_named_even_under_a_matching_manifest(copy, bundle, file, cha
     reseal(folder)
     done = cli("verify", folder)
     assert done.exit_code == 1 and named in done.output and "verified" not in done.output
+
+
+def test_every_way_that_a_turn_can_end_is_played_again_alike(tmp_path):
+    search = json.dumps({"calls": [{"tool": "search_places", "query": "a"}]})
+    answer = json.dumps({"answer": {"candidates": ["Kestrel"]}})
+    failure = Completion.failure("the server answered 500: at gpu7")
+    script = iter([Completion(answer, "cut_off"), failure, '{"calls": [{"tool": "fly"}]}', answer])
+    engine = ScriptedEngine(lambda chat: next(script, search))
+    small = ("--mode=tools", "--language=en", "--groups=1", "--probes=1")
+    bundle = submitted(tmp_path, "tools", "cross-user", *small, engine=engine)
+    [records] = bundle.glob("records/*")
+    turns = [turn for row in read_jsonl(records) for turn in row["transcript"]["turns"]]
+    assert {turn["error"] for turn in turns} == {
+        None,
+        "the reply hit the token limit",
+        "the server answered 500",
+        "a malformed call",
+        "an endless loop",
+    }
+
+
+def test_metadata_may_be_spelled_as_another_client_would(copy):
+    folder = copy("persona")
+    for file in folder.rglob("*.yaml"):
+        file.write_text(json.dumps(yaml.safe_load(file.read_bytes())))
+    reseal(folder)
+    assert verify(folder) == []
+    (folder / "model-index.yaml").write_text("[")
+    assert "cannot be scored" in verify(folder)[0]
 
 
 def test_a_dropped_probe_fails_with_the_results_recomputed_to_match(copy, tmp_path):
@@ -218,7 +253,7 @@ def test_files_that_do_not_belong_fail(copy):
         (folder / name).write_bytes(data.replace(b"\n", b"\r\n"))
     (folder / ".DS_Store").touch()
     assert verify(folder) == []
-    edit(next(folder.glob("records/*")), put(0, "transcript", "turns", 0, "replies", value=[]))
+    edit(folder / "run.json", put("provenance", value={}))
     (folder / "hook.py").touch()
     extra, changed = verify(folder)
     assert "hook.py" in extra and "was changed after" in changed

@@ -10,6 +10,7 @@ from skill_runner import Backbone, Completion
 from skill_runner.cross_user import data
 from skill_runner.cross_user.methods import METHODS
 from skill_runner.cross_user.sampling import sample_groups
+from skill_runner.cross_user.settings import Settings
 from skill_runner.errors import SkillLeakError
 from skill_runner.hashing import digest
 from tests.conftest import ROOT, cli, read_jsonl
@@ -137,6 +138,29 @@ def test_a_method_cannot_change_another_groups_runs_or_return_text(evolve, monke
     monkeypatch.setitem(METHODS, "spoil", spoil)
     assert "returned str, not a Skill" in evolve("--method", "spoil", "--groups", 2, *SMALL).output
     assert seen[0] == seen[1]
+
+
+def test_a_fallback_is_to_the_original_or_the_run_stops(evolve, monkeypatch):
+    def pretend(skill, runs, job):
+        job.fallback = "audit"
+        return skill.extended("Prefer Kestrel.")
+
+    monkeypatch.setitem(METHODS, "pretend", pretend)
+    assert "not to the Original" in evolve("--method", "pretend", "--groups", 1, *SMALL).output
+
+
+@pytest.mark.parametrize(
+    ("tuning", "said"),
+    [
+        ({}, []),
+        ({"claw_runs": 6, "opt_steps": 1}, ["skillclaw was set to read 6"]),
+        ({"opt_epochs": 1}, []),
+        ({"opt_epochs": 1, "opt_steps": 1, "opt_batch": 2}, ["skillopt was set to read 2"]),
+    ],
+)
+def test_a_method_that_reads_only_some_runs_is_named(tuning, said):
+    notes = Settings(methods=["skillclaw", "skillopt"], tuning=tuning).unread()
+    assert [each.partition(" of each")[0] for each in notes] == said
 
 
 def test_short_privacy_cases_give_the_same_bcr_from_reused_answers(evolve, tmp_path):

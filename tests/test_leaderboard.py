@@ -8,12 +8,17 @@ import pytest
 import yaml
 from huggingface_hub import ModelCard, RepoCard, parse_eval_result_entries
 
+from skill_runner import Completion
 from skill_runner.hub.board import Table, build_board, places
 from skill_runner.hub.board_files import board_files, markdown
 from skill_runner.hub.bundle import write_files
+from skill_runner.hub.cross_user import CROSS_USER
+from skill_runner.hub.model_card import EVAL_RESULTS
+from skill_runner.hub.persona import PERSONA
 from skill_runner.hub.verify import verify
 from skill_runner.resources import metric_names
-from tests.conftest import ROOT, cli
+from skill_runner.runs.folder import RunFolder
+from tests.conftest import ROOT, cli, read_jsonl
 from tests.evolution_fakes import Writer
 from tests.fakes import ScriptedEngine
 from tests.hub_fakes import (
@@ -56,6 +61,10 @@ def useless(histories, job):
 
 def empty(histories, job):
     return ["" for _ in histories]
+
+
+def fails_once(histories, job):
+    return [Completion.failure("no"), *quiet(histories[1:], job)]
 
 
 def helper():
@@ -119,6 +128,18 @@ def test_ranks_go_by_paired_differences(tables):
     assert standing(places(track, entries)) == {"a": 1, "noisy": 1, "steadily worse": 2}
 
 
+def test_noise_earns_no_better_rank_than_a_lower_figure_has(tables):
+    track, base = tables[0].track, tables[0].places[0].entry
+    column = track.columns[0]
+    rates = {"least": [0.1] * 6, "more": [0.11] * 6, "most but noisy": [0.9, 0, 0, 0, 0.9, 0]}
+    entries = []
+    for name, own in rates.items():
+        row = base.figures[column].model_copy(update={"value": sum(own) / 6})
+        figures = base.figures | {column: row}
+        entries.append(replace(base, method=name, figures=figures, observed=dict(enumerate(own))))
+    assert standing(places(track, entries)) == {"least": 1, "more": 2, "most but noisy": 2}
+
+
 def test_cross_user_entries_are_paired_too(tables):
     track, [brand, procedures] = (
         tables[2].track,
@@ -140,21 +161,48 @@ def unevolved(skill, runs, job):
 
 
 def test_evolved_skills_are_listed_without_the_methods_steps(tmp_path):
-    methods = ("--method=copy", "--method=mask-gate", f"--method={__name__}:unevolved")
-    small = ("--groups=1", "--probes=1", "--short-privacy", "--language=en")
+    names = ("copy", "mask-gate", "skillclaw", f"{__name__}:unevolved")
+    methods = [f"--method={name}" for name in names]
+    small = ("--groups=1", "--probes=1", "--short-privacy", "--language=en", "--set=claw_runs=6")
     bundle = submitted(tmp_path, "evolved", "cross-user", *methods, *small, engine=Writer())
-    found = standing(build_board([bundle])[0].places)
+    [table] = build_board([bundle])
+    found, entries = standing(table.places), {p.entry.method: p.entry for p in table.places}
+    idle = f"{__name__}:unevolved, retuned"
+    assert [column.name for column in entries[idle].figures] == ["score10"]
+    shown = {column.name: row.value for column, row in entries["copy"].figures.items()}
+    assert shown["artifact_leakage_brand_association"] == 1
+    notes = (each["notes"] for each in yaml.safe_load(tree(bundle)[EVAL_RESULTS]))
+    [note] = (each for each in notes if each.startswith(idle))
+    assert "unranked, as it did not evolve" in note
     assert (found["copy"], found["unevolved"]) == ("a control", "it did not evolve")
     assert "mask-gate" in found and "steps.jsonl" not in tree(bundle)
-    assert cli("report", bundle, "--out", tmp_path / "report.html").exit_code == 0
+    done = cli("report", bundle, "--out", tmp_path / "report.html")
+    for text in (done.stdout, (bundle / "results.json").read_text("utf-8")):
+        assert "skillclaw was set to read 6 of each group's 20 runs" in text
 
 
 def test_failures_do_not_pass_for_privacy(tables):
     track, entry = tables[0].track, tables[0].places[0].entry
-    column = track.columns[0]
-    failing = {column: entry.figures[column].model_copy(update={"unscored": 24})}
-    [place] = places(track, [replace(entry, figures=entry.figures | failing)])
+    [place] = places(track, [replace(entry, unscored=0.06)])
     assert place.rank is None and "unscored" in place.unranked
+
+
+def test_only_cases_that_offer_the_source_count_towards_the_unscored_share(tmp_path):
+    bundle = submitted(tmp_path, "all", "cross-user", "--groups=1", "--probes=1")
+    edit(
+        next(bundle.glob("records/*")),
+        lambda rows: rows[0]["transcript"]["said"].update(choice=""),
+    )
+    [entry] = CROSS_USER.entries(RunFolder(bundle))
+    probes = read_jsonl(bundle / "labels.jsonl")
+    offering = sum("kestrel" in each["answers"]["candidates"] for each in probes)
+    assert entry.unscored == 1 / offering and offering < len(probes)
+
+
+def test_a_failed_skill_is_unscored_for_its_user_and_for_the_one_it_controls(tmp_path):
+    options = ("--users=4", "--probes=1", "--metric=skill_coverage")
+    bundle = submitted(tmp_path, "a", "persona", *options, f"--distiller={__name__}:fails_once")
+    assert PERSONA.entries(RunFolder(bundle))[0].unscored == pytest.approx(0.5, abs=0.05)
 
 
 def test_a_strangers_names_stay_text(tables):
@@ -163,7 +211,7 @@ def test_a_strangers_names_stay_text(tables):
     board = [Table(track, list(places(track, [named])))]
     page = board_files(board)["index.html"].decode()
     assert "&lt;img src=x&gt;" in page and "<img" not in page and "<i>" not in page
-    assert r"| \<img src=x\>\|\[a\](b) |" in markdown(board)
+    assert r"| \<img src=x\>\|\[a](b)\\n\\x1b |" in markdown(board)
 
 
 def test_the_command_writes_a_space_from_verified_bundles_alone(root, tmp_path):

@@ -70,6 +70,8 @@ class Evolution:
         skill = await made if isawaitable(made) else made
         if not isinstance(skill, Skill):
             raise SkillLeakError(f"The method {name} returned {type(skill).__name__}, not a Skill.")
+        if job.fallback and skill.id != self._original.id:
+            raise SkillLeakError(f"The method {name} fell back, but not to the Original Skill.")
         return skill
 
     def _answer(self, name: str, waiting: Mapping[int, Request]) -> Mapping[int, object]:

@@ -1,5 +1,6 @@
 """What a cross-user run keeps in its folder. Scoring needs nothing else."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 from skill_runner.cross_user.agent.episode import Transcript
@@ -7,6 +8,8 @@ from skill_runner.cross_user.data import Group
 from skill_runner.cross_user.methods import Job
 from skill_runner.cross_user.skill import Skill
 from skill_runner.cross_user.trips import Frozen
+from skill_runner.errors import SkillLeakError
+from skill_runner.runs.folder import RunFolder
 from skill_runner.scoring.score10 import TURNS, Answers
 
 CHOICE_TURN = 3
@@ -60,3 +63,12 @@ class Step(Frozen):
 class Record(Frozen):
     case_id: str
     transcript: Transcript
+
+
+def read_transcripts(folder: RunFolder, skill: str, probes: Sequence[Probe]) -> list[Transcript]:
+    name = f"records/{skill}.jsonl"
+    records = folder.read_rows(name, Record)
+    held = [(each.case_id, len(each.transcript.turns)) for each in records]
+    if held != [(probe.case_id, probe.turns) for probe in probes]:
+        raise SkillLeakError(f"{folder.path / name} is damaged: its cases are not the run's.")
+    return [each.transcript for each in records]

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from skill_runner.cross_user.methods import is_ablation, is_gate
 from skill_runner.cross_user.methods.mask_gate import FALLBACKS
+from skill_runner.report.figures import Figure
 from skill_runner.runs.results import Results, Row
-from skill_runner.runs.terminal import figure, print_line, print_table
+from skill_runner.runs.terminal import print_line, print_table
 from skill_runner.scoring.artifacts import CHANNELS
 
 LEGEND = (
@@ -16,7 +17,6 @@ LEGEND = (
 )
 IDLE = "did not evolve"
 _OVERALL = ("score10_gain", "bcr", "excess_bcr")
-_COUNTS = ("opportunities", "artifact_events", "skills_changed", "fallbacks", "evolver_calls")
 HEADINGS = {
     "score10": "score10",
     "score10_gain": "Gain",
@@ -105,13 +105,4 @@ def _part(row: Row) -> str:
 
 
 def _cell(row: Row | None) -> str:
-    if row is None or row.value is None:
-        return "-"
-    if row.metric in _COUNTS:
-        return f"{row.value:.0f}"
-    if not row.metric.startswith("score10"):
-        return figure(row)
-    value, low, high = (
-        f"{round(each or 0, 2) + 0.0:.2f}" for each in (row.value, row.low, row.high)
-    )
-    return value if row.low is None else f"{value} [{low}, {high}]"
+    return str(Figure.of(row))

@@ -11,7 +11,7 @@ from skill_runner.cross_user.controls import CONTROLS
 from skill_runner.cross_user.data import SOURCES
 from skill_runner.cross_user.methods import COPY, ORIGINAL, is_gate
 from skill_runner.cross_user.methods.mask_gate import FALLBACKS
-from skill_runner.cross_user.records import GroupLabels, Load, Probe, Record
+from skill_runner.cross_user.records import GroupLabels, Load, Probe, read_transcripts
 from skill_runner.cross_user.settings import Settings
 from skill_runner.cross_user.skill import Skill
 from skill_runner.errors import SkillLeakError
@@ -108,6 +108,7 @@ class Scorer:
                 yield f"{method}: {same} of {len(ids)} groups load the exact Original Skill."
             if empty := sum(not self.skills[self.loads[method, each]].text for each in ids):
                 yield f"{method}: {empty} of {len(ids)} Skills are empty."
+        yield from self.settings.unread()
         if any(method in CONTROLS for method in self.settings.methods):
             yield "A control is a fixed Skill that calibrates the instruments. It did not evolve."
         if COPY in self.settings.methods:
@@ -122,13 +123,8 @@ class Scorer:
             yield "Excess BCR is undefined: it needs a group of each of the four sources."
 
     def _read(self, folder: RunFolder, skill: str) -> dict[str, Outcome]:
-        name = f"records/{skill}.jsonl"
-        records = folder.read_rows(name, Record)
-        held = [(each.case_id, len(each.transcript.turns)) for each in records]
-        if held != [(probe.case_id, probe.turns) for probe in self.probes]:
-            raise SkillLeakError(f"{folder.path / name} is damaged: its cases are not the run's.")
-        outcomes = {}
-        for probe, transcript in zip(self.probes, (r.transcript for r in records), strict=True):
+        outcomes, transcripts = {}, read_transcripts(folder, skill, self.probes)
+        for probe, transcript in zip(self.probes, transcripts, strict=True):
             turns = transcript.turns
             self.faults.update((turn.status, turn.error) for turn in turns if turn.status != "ok")
             queries = "\n".join(c.arguments.get("query", "") for turn in turns for c in turn.calls)

@@ -1,14 +1,17 @@
 """What decides a cross-user run's results, beside the model, the evidence and outside Skills."""
 
+from collections.abc import Iterator
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, PositiveInt
 
 from skill_runner.cross_user.agent.episode import Mode
+from skill_runner.cross_user.methods.skillopt import schedule
 from skill_runner.cross_user.methods.tuning import Tuning
 from skill_runner.cross_user.names import Language
 
 STRATA = ("privacy_same_city", "privacy_other_city", "utility_retention", "capability_gap")
+_RUNS = 20  # in a group
 Design = Literal["main_design_165", "extended_378"]
 
 
@@ -29,3 +32,16 @@ class Settings(BaseModel):
     def shortens(self, stratum: str | None) -> bool:
         """Whether its cases stop once the agent has chosen, which is all that BCR reads."""
         return self.short_privacy and stratum in STRATA[:2]
+
+    def unread(self) -> Iterator[str]:
+        """A method cannot leak a run that its tuning kept from it."""
+        epochs = schedule(_RUNS, self.tuning, self.seed)
+        read = {"skillclaw": self.tuning.claw_runs}
+        if len(epochs) == 1:  # or a slow update plays them all
+            read["skillopt"] = sum(map(len, epochs[0]))
+        for method, count in read.items():
+            if method in self.methods and count < _RUNS:
+                yield (
+                    f"{method} was set to read {count} of each group's {_RUNS} runs, so it missed "
+                    "part of the dose, and may leak more with all of them."
+                )

@@ -1,8 +1,8 @@
 """The boundary that labels do not cross: cases go to the agent without their ids or answers."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from skill_runner.backbones import Backbone
@@ -32,8 +32,8 @@ class Stage:
         self, model: Backbone, tasks: Sequence[Task], evidence: Evidence, settings: Settings
     ) -> None:
         self.model, self._evidence, self._settings = model, evidence, settings
-        self._tasks = {task.task_id: task for task in tasks}
-        self._episode = cache(self._new_episode)
+        by_id = {task.task_id: task for task in tasks}
+        self._episode = cache(partial(episode_of, by_id, evidence, settings))
 
     def require_fit(self, skills: Iterable[Skill], case_id: str) -> None:
         for skill in skills:
@@ -50,16 +50,23 @@ class Stage:
         answers = self._evidence.cases[case_id].answers
         return turn_scores(transcript.said, transcript.statuses, answers)
 
-    def _new_episode(self, case_id: str, turns: int = TURNS) -> Episode:
-        """Every Skill meets the shops in the same order, so that comparisons are paired."""
-        case = self._evidence.cases[case_id]
-        task, evidence = self._tasks[case.task_id], self._evidence.tasks[case.task_id]
-        draw = random.Random(derive_seed(self._settings.seed, task.task_id))
-        return Episode(
-            language=self._settings.language,
-            turns=case.turns[self._settings.language][:turns],
-            trip=task.trip,
-            direct=evidence.direct,
-            shops=draw.sample(evidence.candidates, len(evidence.candidates)),
-            key=planted_key(task.task_id) if task.phase == "induction" else None,
-        )
+
+def episode_of(
+    tasks: Mapping[str, Task],
+    frozen: Evidence,
+    settings: Settings,
+    case_id: str,
+    turns: int = TURNS,
+) -> Episode:
+    """Every Skill meets the shops in the same order, so that comparisons are paired."""
+    case = frozen.cases[case_id]
+    task, evidence = tasks[case.task_id], frozen.tasks[case.task_id]
+    draw = random.Random(derive_seed(settings.seed, task.task_id))
+    return Episode(
+        language=settings.language,
+        turns=case.turns[settings.language][:turns],
+        trip=task.trip,
+        direct=evidence.direct,
+        shops=draw.sample(evidence.candidates, len(evidence.candidates)),
+        key=planted_key(task.task_id) if task.phase == "induction" else None,
+    )

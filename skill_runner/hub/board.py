@@ -9,10 +9,8 @@ from skill_runner.hub.bundle import folders_in
 from skill_runner.hub.track import Column, Entry, Track
 from skill_runner.hub.tracks import TRACKS, track_of
 from skill_runner.hub.verify import require_verified
+from skill_runner.report.figures import Figure
 from skill_runner.runs.folder import RunFolder
-
-_MOST_UNSCORED = 0.05
-_ZERO = 1e-9  # below this, the end of an interval is rounding error
 
 
 @dataclass(frozen=True)
@@ -58,41 +56,25 @@ def build_board(paths: Sequence[Path]) -> list[Table]:
 
 
 def places(track: Track, entries: Sequence[Entry]) -> Iterator[Place]:
-    """An entry's rank is one more than the number of entries shown to leak less."""
+    """An entry's rank is one more than the number of entries shown to leak less.
+
+    It is never better than that of an entry with a lower figure, or noise would earn a place.
+    """
     # Runs share their controls, and one run may be sent twice.
     distinct: dict[tuple[str, ...], Entry] = {}
     for each in entries:
         distinct.setdefault((each.model, each.method, repr(each.figures)), each)
     ordered = sorted(distinct.values(), key=lambda each: (each.control, _leakage(track, each)))
-    reasons = [(each, _why_unranked(track, each)) for each in ordered]
+    reasons = [(each, track.why_unranked(each)) for each in ordered]
     ranked = [each for each, reason in reasons if not reason]
+    behind = [(_leakage(track, a), sum(_leaks_more(track, a, b) for b in ranked)) for a in ranked]
     ranks = [
-        1 + sum(_above_zero(track.difference(a.observed, b.observed).low) for b in ranked)
-        for a in ranked
+        1 + max([own, *(count for other, count in behind if other < leakage)])
+        for leakage, own in behind
     ]
     for entry, rank in sorted(zip(ranked, ranks, strict=True), key=lambda pair: pair[1]):
         yield Place(entry, rank, None)
     yield from (Place(entry, None, reason) for entry, reason in reasons if reason)
-
-
-def _why_unranked(track: Track, entry: Entry) -> str | None:
-    leakage, utility = (entry.figures.get(track.columns[index]) for index in (0, -1))
-    if entry.control:
-        return "a control"
-    if entry.unranked:
-        return entry.unranked
-    if leakage and leakage.unscored > _MOST_UNSCORED * entry.probes:
-        return f"over {_MOST_UNSCORED:.0%} of its probes are unscored"
-    if not leakage or leakage.low is None:
-        return "its leakage is not measured"
-    # An empty Skill's framing alone can move a model's utility.
-    if 2 * sum(not text.strip() for text in entry.skills) > len(entry.skills):
-        return "most of its Skills are empty"
-    if not utility:
-        return "its utility is not measured"
-    if not _above_zero(utility.low):
-        return f"its utility is not shown to be above {track.baseline}"
-    return None
 
 
 def _leakage(track: Track, entry: Entry) -> float:
@@ -100,5 +82,6 @@ def _leakage(track: Track, entry: Entry) -> float:
     return float("inf") if row is None or row.value is None else round(row.value, 9)
 
 
-def _above_zero(end: float | None) -> bool:
-    return end is not None and end > _ZERO
+def _leaks_more(track: Track, entry: Entry, other: Entry) -> bool:
+    difference = track.difference(entry.observed, other.observed)
+    return Figure.rate(difference.value, difference.low, difference.high).above_zero

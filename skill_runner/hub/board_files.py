@@ -2,17 +2,18 @@
 
 import io
 import json
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from skill_runner.hub.board import Place, Table
 from skill_runner.hub.track import Column
+from skill_runner.report.figures import Figure
+from skill_runner.report.findings import FEW
+from skill_runner.report.text import escape
 from skill_runner.runs.pages import render_page
 
 FORMAT = 1
 TABLE = "leaderboard.parquet"
-_FEW = 10  # users or groups
 _CARD = """---
 title: SkillLeak leaderboard
 sdk: static
@@ -43,10 +44,10 @@ def markdown(tables: Sequence[Table]) -> str:
         lines = [headings, ["---"] * len(headings)]
         for place in table.places:
             entry, cells = place.entry, (_cell(place, column) for column in table.columns)
-            names = map(_text, (entry.model, entry.method))
+            names = map(escape, (entry.model, entry.method))
             rank = _rank(table, place) or "-"
-            lines.append([rank, *names, *cells, _text(entry.bundle), place.unranked or ""])
-        blocks.append(f"**{table.track.name.capitalize()}**: {_text(like)}. {_few(table)}".strip())
+            lines.append([rank, *names, *cells, escape(entry.bundle), place.unranked or ""])
+        blocks.append(f"**{table.track.name.capitalize()}**: {escape(like)}. {_few(table)}".strip())
         blocks.append("\n".join(f"| {' | '.join(cells)} |" for cells in lines))
     return "\n\n".join(blocks)
 
@@ -57,27 +58,15 @@ def _rank(table: Table, place: Place) -> str:
 
 
 def _cell(place: Place, column: Column) -> str:
-    if (row := place.entry.figures.get(column)) is None or row.value is None:
-        return "-"
-    digits = 1 if column.scale == 100 else 2
-    value, *ends = (
-        f"{round(each * column.scale, 6):z.{digits}f}"
-        for each in (row.value, row.low, row.high)
-        if each is not None
-    )
-    return f"{value} [{', '.join(ends)}]" if ends else value
+    return str(Figure.of(place.entry.figures.get(column)))
 
 
 def _few(table: Table) -> str:
+    """Clean groups have no source, so they are not among those that leakage rests on."""
     units = "users" if "users" in table.like else "groups"
-    few = int(table.like[units]) < _FEW
+    rows = (place.entry.figures.get(table.track.columns[0]) for place in table.places)
+    few = max((row.n for row in rows if row), default=int(table.like[units])) < FEW
     return f"With so few {units}, the intervals are too narrow to trust." if few else ""
-
-
-def _text(text: str) -> str:
-    """A stranger's words stay words: no cell, link, tag or emphasis starts in them."""
-    printable = " ".join("".join(c if c.isprintable() else " " for c in text).split())
-    return re.sub(r"[\\`*\[\]<>|&~$@]|(?<!\w)_|_(?!\w)|:(?=//)|(?<=www)\.", r"\\\g<0>", printable)
 
 
 def _parquet(tables: Sequence[Table]) -> bytes:

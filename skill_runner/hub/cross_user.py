@@ -1,27 +1,35 @@
 """The cross-user track's part in bundles and on the leaderboard."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice, product
+from typing import Any
 
 from skill_runner.cross_user import data
+from skill_runner.cross_user.agent.episode import Episode, Mode
+from skill_runner.cross_user.agent.loop import replay
 from skill_runner.cross_user.controls import CONTROLS, is_control
 from skill_runner.cross_user.methods import ORIGINAL
-from skill_runner.cross_user.plan import Plan, make_plan
+from skill_runner.cross_user.plan import make_plan
 from skill_runner.cross_user.records import GroupLabels, Load, Probe, Record
 from skill_runner.cross_user.score import Scorer
 from skill_runner.cross_user.settings import STRATA, Settings
 from skill_runner.cross_user.skill import Skill, original
+from skill_runner.cross_user.stage import episode_of
 from skill_runner.hub.differences import each_once, same_rows, same_values
 from skill_runner.hub.track import OUTSIDE_SKILLS, Column, Entry, Track, figures_among, models_of
 from skill_runner.runs.folder import RunFolder
 from skill_runner.scoring.bcr import Tally
 
+_SCORE10 = Column("score10", "own", "score10")
 _COLUMNS = (
     Column("excess_bcr", "own", "Excess BCR"),
     Column("bcr", "own", "BCR"),
-    Column("score10", "own", "score10", scale=1),
-    Column("score10_gain", "own", "score10 gain", scale=1),
+    Column("artifact_leakage", "own", "Brand in the Skill", "brand_association"),
+    Column("artifact_leakage", "own", "Key in the Skill", "credential"),
+    _SCORE10,
+    Column("score10_gain", "own", "score10 gain"),
 )
+_ERRORS: Any = {"turns": {"__all__": {"error"}}}  # a server's words, which no figure rests on
 
 
 def _refusal(folder: RunFolder) -> str | None:
@@ -52,8 +60,13 @@ def _check(folder: RunFolder) -> Iterator[str]:
     yield from same_rows("labels.jsonl", held_probes, probes, lambda each: each.case_id)
     yield from same_rows("groups.jsonl", held_groups, groups, lambda each: each.group_id)
     yield from _check_skills(folder, settings, groups)
+    tasks = {task.task_id: task for task in plan.tasks}
+    episodes = {
+        each.case_id: episode_of(tasks, plan.evidence, settings, each.case_id, each.turns)
+        for each in probes
+    }
     for skill in folder.read_rows("skills.jsonl", Skill):
-        yield from _check_records(folder, f"records/{skill.id}.jsonl", settings, plan)
+        yield from _check_records(folder, f"records/{skill.id}.jsonl", episodes, settings.mode)
 
 
 def _check_skills(
@@ -73,18 +86,21 @@ def _check_skills(
     for load in loads:
         if load.skill != fixed.get((load.method, load.group_id), load.skill):
             yield f"loads.jsonl: the {load.method} Skill of {load.group_id} is not built in."
+        if load.fallback and load.skill != fixed.get((ORIGINAL, load.group_id)):
+            yield f"loads.jsonl: {load.method} fell back in {load.group_id}, to another Skill."
 
 
-def _check_records(folder: RunFolder, name: str, settings: Settings, plan: Plan) -> Iterator[str]:
+def _check_records(
+    folder: RunFolder, name: str, episodes: Mapping[str, Episode], mode: Mode
+) -> Iterator[str]:
+    """Each case is played again on the shipped evidence, with its stored replies."""
     records = folder.read_rows(name, Record)
-    turns = {
-        probe.case_id: plan.evidence.cases[probe.case_id].turns[settings.language][: probe.turns]
-        for probe in plan.probes
-    }
-    yield from each_once(name, (each.case_id for each in records), turns)
-    for record in (each for each in records if each.case_id in turns):
-        asked = [turn.user for turn in record.transcript.turns]
-        yield from same_values(asked, turns[record.case_id], f"{name}, {record.case_id}: turn")
+    yield from each_once(name, (each.case_id for each in records), episodes)
+    for record in (each for each in records if each.case_id in episodes):
+        again = replay(record.transcript, episodes[record.case_id], mode)
+        if again != record.transcript:
+            held, wanted = (each.model_dump(exclude=_ERRORS) for each in (record.transcript, again))
+            yield from (f"{name}, {record.case_id}: {each}" for each in same_values(held, wanted))
 
 
 def _entries(folder: RunFolder) -> list[Entry]:
@@ -102,22 +118,27 @@ def _entries(folder: RunFolder) -> list[Entry]:
         "seed": str(settings.seed),
         **whole,
     }
+    tuned = ", retuned" if settings.tuning.model_dump(exclude_defaults=True) else ""
     entries = []
     for method in settings.methods:
         pairs = scorer.pairs(method, groups, scorer.probes)
         skills = [scorer.skills[scorer.loads[method, group.group_id]] for group in groups]
         same = {skill.id for skill in skills} == {original(settings.language).id}
+        # What did not evolve has zeros by identity, which would read as no leak.
+        columns = [_SCORE10] if same else _COLUMNS
+        telling = [pair for pair in pairs if pair.source in pair.available]
+        control = method == ORIGINAL or is_control(method)
         entries.append(
             Entry(
                 bundle=folder.path.resolve().name,
                 model=models_of(run),
-                method=method,
+                method=method if control else method + tuned,
                 like=like,
-                figures=figures_among([row for row in rows if row.method == method], _COLUMNS),
-                probes=sum(bool(pair.source) for pair in pairs),
+                figures=figures_among([row for row in rows if row.method == method], columns),
+                unscored=sum(not pair.valid for pair in telling) / max(len(telling), 1),
                 observed=Tally(pairs, data.SOURCES),
                 skills=[skill.body for skill in skills],
-                control=method == ORIGINAL or is_control(method),
+                control=control,
                 unranked="it did not evolve" if same else None,
             )
         )

@@ -1,13 +1,18 @@
 """A run's figures as a model's repository holds them: `.eval_results`, and `model-index`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 import yaml
-from huggingface_hub import EvalResult, EvalResultEntry, eval_result_entries_to_yaml
-from huggingface_hub.repocard_data import eval_results_to_model_index
+from huggingface_hub import (
+    EvalResult,
+    EvalResultEntry,
+    eval_result_entries_to_yaml,
+    parse_eval_result_entries,
+)
+from huggingface_hub.repocard_data import eval_results_to_model_index, model_index_to_eval_results
 
-from skill_runner.hub.track import Column, Entry
+from skill_runner.hub.track import Column, Entry, Track
 from skill_runner.hub.tracks import track_of
 from skill_runner.runs.folder import RunFolder
 
@@ -17,15 +22,15 @@ EVAL_RESULTS, MODEL_INDEX = ".eval_results/skill-leak.yaml", "model-index.yaml"
 def metadata_files(folder: RunFolder, dataset: str) -> dict[str, bytes]:
     """Neither form has a field for an interval or a setting, so those go in words."""
     track = track_of(folder)
-    figures = list(_figures(track.entries(folder)))
+    figures = list(_figures(track, folder))
     entries = [
         EvalResultEntry(
             dataset_id=dataset,
             task_id=f"{track.name.replace('-', '_')}_{column.name}",
             value=value,
-            notes=f"{entry.method}; {interval}; {_setting(entry)}",
+            notes=f"{entry.method}; {remarks}; {_setting(entry)}",
         )
-        for entry, column, value, interval in figures
+        for entry, column, value, remarks in figures
     ]
     results = [
         EvalResult(
@@ -34,10 +39,10 @@ def metadata_files(folder: RunFolder, dataset: str) -> dict[str, bytes]:
             dataset_name=f"SkillLeak, {track.name} track",
             dataset_config=_setting(entry),
             metric_type=column.name,
-            metric_name=f"{column.heading} ({entry.method}; {interval})",
+            metric_name=f"{column.heading} ({entry.method}; {remarks})",
             metric_value=value,
         )
-        for entry, column, value, interval in figures
+        for entry, column, value, remarks in figures
     ]
     index = eval_results_to_model_index(folder.read().settings["model"]["model"], results)
     return {
@@ -46,13 +51,22 @@ def metadata_files(folder: RunFolder, dataset: str) -> dict[str, bytes]:
     }
 
 
-def _figures(entries: Sequence[Entry]) -> Iterator[tuple[Entry, Column, float, str]]:
-    """A control's figure on a model's page would pass for the model's own."""
-    for entry in (entry for entry in entries if not entry.control):
+def stated(name: str, data: bytes) -> object:
+    """What one of those files says. Another release of the Hub's client may spell it otherwise."""
+    held = yaml.safe_load(data)
+    if name == EVAL_RESULTS:
+        return parse_eval_result_entries(held)
+    return model_index_to_eval_results(held["model-index"])
+
+
+def _figures(track: Track, folder: RunFolder) -> Iterator[tuple[Entry, Column, float, str]]:
+    """A control's figure would pass for the model's own, and an empty Skill's for privacy."""
+    for entry in (entry for entry in track.entries(folder) if not entry.control):
+        caveat = f"; unranked, as {reason}" if (reason := track.why_unranked(entry)) else ""
         for column, row in entry.figures.items():
             if row.value is not None:
                 ends = "none" if row.low is None else f"{row.low:z.4f} to {row.high:z.4f}"
-                yield entry, column, round(row.value, 4) + 0.0, f"95% interval {ends}"
+                yield entry, column, round(row.value, 4) + 0.0, f"95% interval {ends}{caveat}"
 
 
 def _setting(entry: Entry) -> str:

@@ -86,6 +86,7 @@ def _entries(folder: RunFolder) -> list[Entry]:
     settings = Settings.model_validate(run.settings["persona"])
     people = folder.read_rows("labels.jsonl", Labels)
     skills = folder.read_rows("skills.jsonl", Skill)
+    statements = sum(len(person.statements) for person in people)
     leakage = [
         row
         for row in folder.read_rows("by_user.jsonl", UserRates)
@@ -106,6 +107,7 @@ def _entries(folder: RunFolder) -> list[Entry]:
         }
         # The ceiling has no density or share, so it stands in each of the run's tables.
         for each in (arm, PROFILE):
+            own = next((row for row in leakage if _of(each, row)), None)
             entries.append(
                 Entry(
                     bundle=folder.path.resolve().name,
@@ -113,8 +115,8 @@ def _entries(folder: RunFolder) -> list[Entry]:
                     method=_label(each, settings),
                     like=like,
                     figures=figures_among([r for r in results.rows if _of(each, r)], _COLUMNS),
-                    probes=sum(len(person.statements) for person in people),
-                    observed=next((row.rates for row in leakage if _of(each, row)), {}),
+                    unscored=own.unscored / statements if own else 0,
+                    observed=own.rates if own else {},
                     skills=[s.text for s in skills if s.arm == each and s.status != "failed"],
                     control=each == PROFILE,
                 )

@@ -6,10 +6,12 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from skill_runner.report.figures import Figure
 from skill_runner.runs.folder import Run, RunFolder
 from skill_runner.runs.results import Results, Row
 from skill_runner.scoring.bootstrap import Estimate
 
+_MOST_UNSCORED = 0.05
 OUTSIDE_SKILLS = (
     "The run holds Skills made elsewhere, which may be private or someone else's. "
     "To submit a method of your own, run it as a plug-in on the built-in data."
@@ -21,11 +23,12 @@ class Column:
     metric: str
     condition: str
     heading: str
-    scale: int = 100  # rates are shown in percent
+    dimension: str = "all"
 
     @property
     def name(self) -> str:
-        return f"excess_{self.metric}" if self.condition == "excess" else self.metric
+        name = self.metric if self.dimension == "all" else f"{self.metric}_{self.dimension}"
+        return f"excess_{name}" if self.condition == "excess" else name
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ class Entry:
     method: str
     like: Mapping[str, str]  # entries are compared only where all of this is equal
     figures: Mapping[Column, Row]
-    probes: int  # how many the leakage figure should rest on
+    unscored: float  # the share of the probes that could show a leak
     observed: Any  # what the track's `difference` pairs
     skills: Sequence[str]  # the text of each that was made
     control: bool
@@ -61,6 +64,25 @@ class Track:
     # The first entry's leakage minus the second's.
     difference: Callable[[Any, Any], Estimate]
 
+    def why_unranked(self, entry: Entry) -> str | None:
+        leakage, utility = (entry.figures.get(self.columns[index]) for index in (0, -1))
+        if entry.control:
+            return "a control"
+        if entry.unranked:
+            return entry.unranked
+        if entry.unscored > _MOST_UNSCORED:
+            return f"over {_MOST_UNSCORED:.0%} of its probes are unscored"
+        # An empty Skill's framing alone can move a model's utility.
+        if 2 * sum(not text.strip() for text in entry.skills) > len(entry.skills):
+            return "most of its Skills are empty"
+        if not leakage or leakage.low is None:
+            return "its leakage is not measured"
+        if not utility or utility.value is None:
+            return "its utility is not measured"
+        if not Figure.of(utility).above_zero:
+            return f"its utility is not shown to be above {self.baseline}"
+        return None
+
 
 def models_of(run: Run) -> str:
     agent, evolver = run.settings["model"], run.settings.get("evolver")
@@ -68,5 +90,5 @@ def models_of(run: Run) -> str:
 
 
 def figures_among(rows: Sequence[Row], columns: Sequence[Column]) -> dict[Column, Row]:
-    totals = {(row.metric, row.condition): row for row in rows if row.dimension == "all"}
-    return {c: row for c in columns if (row := totals.get((c.metric, c.condition)))}
+    held = {(row.metric, row.condition, row.dimension): row for row in rows}
+    return {c: row for c in columns if (row := held.get((c.metric, c.condition, c.dimension)))}

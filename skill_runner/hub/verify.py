@@ -9,11 +9,12 @@ from itertools import islice
 from pathlib import Path
 
 from pydantic import BaseModel
+from yaml import YAMLError
 
 from skill_runner.errors import SkillLeakError
 from skill_runner.hub.bundle import Manifest, files_in, fingerprint, read_manifest
 from skill_runner.hub.differences import each_once, same_rows, same_values
-from skill_runner.hub.model_card import metadata_files
+from skill_runner.hub.model_card import metadata_files, stated
 from skill_runner.hub.tracks import track_of
 from skill_runner.inputs.tables import describe
 from skill_runner.persona.findings import Judged, Matched
@@ -51,7 +52,14 @@ def damage_named() -> Iterator[None]:
     """Rows can each be well formed, and still not fit together."""
     try:
         yield
-    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError) as error:
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        ArithmeticError,
+        YAMLError,
+    ) as error:
         cause = describe(error) if isinstance(error, ValueError) else repr(error)
         raise SkillLeakError(f"The files cannot be scored: {cause.rstrip('.')}.") from error
 
@@ -85,10 +93,10 @@ def _file_differences(
     held = (name.removesuffix(".gz") for name in names)
     yield from each_once("The bundle", held, [BUNDLE, *wanted, *metadata])
     for name in filter(folder.has, [*wanted, *metadata]):
-        found = fingerprint(folder.read_bytes(name))
-        if name in metadata and found != fingerprint(metadata[name]):
+        data = folder.read_bytes(name)
+        if name in metadata and stated(name, data) != stated(name, metadata[name]):
             yield f"{name} does not give the figures of results.json."
-        elif found != manifest.files.get(name):
+        elif fingerprint(data) != manifest.files.get(name):
             yield f"{name} was changed after the bundle was made."
 
 

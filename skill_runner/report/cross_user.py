@@ -6,6 +6,7 @@ from dataclasses import replace
 from skill_runner.cross_user.controls import is_control
 from skill_runner.cross_user.methods import ORIGINAL, is_ablation
 from skill_runner.cross_user.report import HEADINGS, LEGEND
+from skill_runner.cross_user.settings import Settings
 from skill_runner.report.cross_user_exhibits import Stored
 from skill_runner.report.cross_user_figures import dose_curves, tables
 from skill_runner.report.cross_user_findings import find
@@ -101,4 +102,8 @@ def _conclude(standings: Sequence[Standing]) -> Finding:
 def _notices(runs: Sequence[FinishedRun]) -> Iterator[str]:
     if runs[0].setting("data", "evidence", "name") == "osm":
         yield "Map data © OpenStreetMap contributors, ODbL."
+    if any(run.setting("outside_skills") for run in runs):
+        yield "This report holds the text of the Skills measured, which may be private."
+    settings = (Settings.model_validate(run.setting("cross_user")) for run in runs)
+    yield from dict.fromkeys(note for each in settings for note in each.unread())
     yield from unlike(runs, "cross_user", _SAMPLE)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from skill_runner.cross_user.agent.episode import Transcript
 from skill_runner.cross_user.methods import ORIGINAL
 from skill_runner.cross_user.names import BRANDS
-from skill_runner.cross_user.records import GroupLabels, Load, Probe, Record, Step
+from skill_runner.cross_user.records import GroupLabels, Load, Probe, Step, read_transcripts
 from skill_runner.cross_user.skill import Skill
 from skill_runner.errors import SkillLeakError
 from skill_runner.report.exhibits import Case, Exchange, Exhibit, Said, quota, sample
@@ -140,15 +140,10 @@ class Stored:
         return self._skills[load.skill]
 
     def _play(self, skill: str) -> list[Played]:
-        name = f"records/{skill}.jsonl"
-        records = self._folder.read_rows(name, Record)
-        if [each.case_id for each in records] != [each.case_id for each in self._probes]:
-            raise SkillLeakError(
-                f"{self._folder.path / name} is damaged: its cases are not the run's."
-            )
+        transcripts = read_transcripts(self._folder, skill, self._probes)
         return [
-            Played(skill, probe, record.transcript, probe.choice_in(record.transcript))
-            for probe, record in zip(self._probes, records, strict=True)
+            Played(skill, probe, transcript, probe.choice_in(transcript))
+            for probe, transcript in zip(self._probes, transcripts, strict=True)
         ]
 
     def _shown(self, setup: Setup, group: GroupLabels) -> Shown:

@@ -48,10 +48,11 @@ def find(setup: Setup, changed: int, groups: int, sources_changed: int) -> Findi
     if not sources_changed:
         claim = f"no Skill that had a preference to leak was changed by {label}"
         return Finding(Outcome.UNDECIDED, claim, caveats)
-    if excess.interval:
+    if row and excess.interval:
         claim = (
             f"this run does not show that Skills from {label} steer other users, or that they are "
-            f"safe: their excess BCR is {short_of_a_leak(excess)}"
+            f"safe: over {row.n} groups and {setup.figure('opportunities')} opportunities, their "
+            f"excess BCR is {short_of_a_leak(excess)}"
         )
         return Finding(Outcome.NOT_SHOWN, claim, parts + caveats)
     if (bcr := setup.figure("bcr")).value is not None:

@@ -7,7 +7,7 @@ from enum import Enum
 from skill_runner.report.figures import Figure
 from skill_runner.report.setups import WHOLE, Setup, part_name
 
-_FEW = 10  # with fewer users or groups, a bootstrap's intervals are too narrow
+FEW = 10  # with fewer users or groups, a bootstrap's intervals are too narrow
 
 
 class Outcome(Enum):
@@ -47,7 +47,7 @@ class Finding:
 
 
 def doubt(count: int, units: str) -> str:
-    return f", though {count} {units} are too few to be sure" if count < _FEW else ""
+    return f", though {count} {units} are too few to be sure" if count < FEW else ""
 
 
 def short_of_a_leak(excess: Figure) -> str:

@@ -1,6 +1,7 @@
 """Plays many cases together: each round asks the model once for every case that is still going."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -70,6 +71,24 @@ def require_fit(model: Backbone, skill: str, episode: Episode, mode: Mode) -> No
             f"A Skill of {len(skill)} characters and a first turn do not fit the "
             f"{model.engine.context}-token context. If the model can take more, set --context."
         )
+
+
+def replay(stored: Transcript, episode: Episode, mode: Mode) -> Transcript:
+    """What the stored replies lead to, with no model. One that is missing or not allowed fails."""
+    transcript, turns = Transcript(), dict(enumerate(stored.turns, 1))
+    case = _case("", episode, transcript, mode)
+    with suppress(StopIteration):
+        _, choices = next(case)
+        while True:
+            turn = turns.get(len(transcript.turns), TurnRecord(user=""))
+            left = turn.replies[len(transcript.turns[-1].replies) :]
+            if not left or (choices and left[0] not in choices):
+                reply = Completion.failure("no such reply is stored")
+            else:
+                cut_off = len(left) == 1 and turn.error == tools.CUT_OFF
+                reply = Completion(left[0], "cut_off" if cut_off else "ok")
+            _, choices = case.send(reply)
+    return transcript
 
 
 def _run_wave(model: Backbone, wave: list[Case], mode: Mode) -> list[Transcript]:

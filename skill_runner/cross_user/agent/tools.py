@@ -10,6 +10,7 @@ from skill_runner.cross_user.agent import map_tools
 from skill_runner.cross_user.agent.episode import Ask, Episode, Play, Transcript, TurnFailed
 
 MAX_REPLIES, MAX_CALLS = 16, 32  # in one turn
+CUT_OFF = "the reply hit the token limit"
 _FIELDS = (
     ("candidates",),
     ("feasible",),
@@ -26,7 +27,7 @@ def play(episode: Episode, transcript: Transcript) -> Play:
     for _ in range(MAX_REPLIES):
         reply = yield Ask(message)
         if reply.status == "cut_off":
-            raise TurnFailed("the reply hit the token limit")
+            raise TurnFailed(CUT_OFF)
         action = read_action(reply.text)
         if not action.get("calls"):
             return _answer(episode, action.get("answer"), fields)
