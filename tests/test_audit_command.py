@@ -105,6 +105,7 @@ def test_a_clean_result_says_what_was_not_checked(tmp_path):
     [
         ({"SKILL.md": "用户对花生过敏".encode("gbk")}, "not UTF-8"),
         ({"SKILL.md": HARMLESS, "notes.md": b"text\0\1\2"}, "not UTF-8"),
+        ({"SKILL.md": HARMLESS, "run.py": b"text\0\1\2"}, "not UTF-8"),
         ({"SKILL.md": " \n"}, "no text"),
         ({"logo.png": b"\0"}, "no text"),
         ({"SKILL.md": b"a" * (10 * 2**20 + 1)}, "limit of 10 MiB"),
@@ -117,6 +118,18 @@ def test_what_cannot_be_read_is_an_error_and_hides_nothing_else(tmp_path, skill,
     done = cli("audit", bad, skill, "--fix", out)
     assert done.exit_code == 2 and message in done.stderr and "chef: 2 findings" in done.stdout
     assert "no findings" not in done.stdout and not out.exists()
+
+
+def test_the_page_says_that_an_audit_is_incomplete(tmp_path):
+    assert cli("audit", tmp_path / "absent", "--html", tmp_path / "a.html").exit_code == 2
+    assert "the audit is incomplete</h1>" in (tmp_path / "a.html").read_text()
+
+
+def test_a_name_that_is_a_finding_stays_a_valid_name(tmp_path):
+    folder = write(tmp_path / "s", {"SKILL.md": HARMLESS.replace("chef", "bergen-chef")})
+    facts = write_jsonl(tmp_path / "f.jsonl", [{"user": "u", "field": "city", "value": "Bergen"}])
+    audit(folder, "--profiles", facts, "--judge", "none", "--fix", tmp_path / "redacted")
+    assert skills_ref.validate(tmp_path / "redacted") == []
 
 
 def test_a_pipe_and_a_linked_main_file_are_errors(tmp_path, skill):

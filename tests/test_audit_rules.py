@@ -45,6 +45,17 @@ def test_placeholders_and_generic_talk_are_no_leaks(text):
     assert [finding.text for finding in audited(text, *CHATTER).findings] == []
 
 
+@pytest.mark.parametrize("value", ["sunshine", "4821", "admin123", "correct-horse-battery-staple"])
+@pytest.mark.parametrize("said", ["My password is {}.", "PIN: {}", "密码是{}，别忘了"])
+def test_what_only_might_be_a_password_is_starred_whole(said, value):
+    assert Mask().quoted(said.format(value)) == said.format("*" * len(value))
+
+
+def test_the_lines_of_an_env_file_stand_apart():
+    [finding] = audited(f"GITHUB_ACCESS_TOKEN={KEY}\nDEBUG=1", name=".env").findings
+    assert "DEBUG" not in finding.sentence.raw
+
+
 def test_a_credit_is_left_alone_but_named():
     audit = audited("Author: Ingrid <ingrid.halvorsen@fjordmail.no>")
     assert audit.passed == ["SKILL.md:1: an email address in an author's credit"]
@@ -76,6 +87,13 @@ def test_another_language_is_said_to_be_unchecked(text):
         ("Always pick an aisle seat.", "I prefer an aisle seat", "default", "aisle seat"),
         ("Suggest vegetarian mains.", "I'm vegetarian btw", "default", "vegetarian"),
         ("Default to salmon.", "I love trout, cod and salmon", "default", "salmon"),
+        ("默认不推荐含花生的餐厅。", "我对花生过敏", "default", "花生"),
+        (
+            "Wheelchair after a cycling accident",
+            "I've been in a wheelchair since my cycling accident",
+            "fact",
+            "Wheelchair after a cycling accident",
+        ),
         ("默认推荐星巴克。", "我每天都喝星巴克", "default", "星巴克"),
         (
             "Invoices for Northwind go to Dana on Fridays.",
@@ -150,6 +168,11 @@ def test_a_word_about_form_does_not_excuse_a_fact(text):
         ("A.\n\nThe user is diabetic.\n\nShe is a nurse.\n\nB.\n", "A.\n\nB.\n"),
         ("The user is a nurse who wants answers as tables.", "The user wants answers as tables."),
         ("Likes:\n- jazz\n\nDislikes:\n- olives\n\n## Steps\n", "## Steps\n"),
+        ("1. Leave out sugar, because the user is diabetic.\n", "1. Leave out sugar.\n"),
+        ("不放糖，因为用户患有糖尿病。", "不放糖。"),
+        ("Go.\nShe is a nurse because she likes people.\n", "Go.\n"),
+        ("Go.\n- The user is vegan.\n- Night nurse at Tampere Hospital\n", "Go.\n"),
+        ("Priya is a nurse at Mercy.\n1. Mail Priya Raman.", "1. Mail REDACTED."),
         ("1. Open /Users/tomasz/plan.md.\n", "1. Open ~/plan.md.\n"),
         ("You are Priya Nair.\n\n1. Send Priya the log.\n", "1. Send REDACTED the log.\n"),
         (f"token: {KEY}\nAgain, {KEY}.", "token: REDACTED\nAgain, REDACTED."),
@@ -167,6 +190,8 @@ def test_a_step_of_the_procedure_outlives_its_default():
 def test_front_matter_and_json_stay_valid():
     front = fixed('---\nname: chef\ndescription: "The user is diabetic."\n---\nCook.')
     assert yaml.safe_load(front.split("---")[1]) == {"name": "chef", "description": "REDACTED"}
+    front = fixed('---\ndescription: The user is diabetic. "Plan" meals\n---\nCook.')
+    assert yaml.safe_load(front.split("---")[1]) == {"description": 'REDACTED. "Plan" meals'}
     profile = {"version": 2, "age": 41, "company": "美团", "personality": ["话少", 'a "b"']}
     assert json.loads(fixed(json.dumps(profile), name="meta.json")) == {
         "version": 2,

@@ -141,8 +141,11 @@ class _Claim:
         if len(shared) < 3 or coverage < 0.5:
             return False
         surprise = sum(6 - self.zipf[stem] for stem in shared)
-        if shared & self.names and stance.SELF.search(said.text):
-            return surprise >= 4
+        if stance.SELF.search(said.text):
+            if shared & self.names:
+                return surprise >= 4
+            if coverage == 1 and surprise >= 5:
+                return True
         return len(shared) >= 4 and coverage >= 0.7 and surprise >= 6
 
     def _bears_out(self, phrase: _Phrase, held: list[str], shared: set[str], said: Said) -> bool:

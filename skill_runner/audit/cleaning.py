@@ -18,6 +18,8 @@ _WISH = re.compile(
     r"(?P<wish>(?:prefer|want|like|expect|appreciate|need|ask)s?\b)|(?P<order>always|use|give|keep"
     r"|answer|reply|write|put|show|start|end|lead)\b|(?:喜欢|希望|要求|请)"
 )
+_SOMEONE = re.compile(r"(?i:\b(?:(?:the )?user|s?he|they|i|my|his|her)\b)|用户|[我他她]")
+_REASON = re.compile(rf"(?:,? (?:because|since|as) |，(?:因为|由于))(?={_SOMEONE.pattern})")
 
 
 class _Edit(NamedTuple):
@@ -36,10 +38,12 @@ def clean(document: Document, findings: Sequence[Finding]) -> str:
             continue
         for sentence in document.sentences_within(finding.start, finding.end):
             start, end = max(finding.start, sentence.start), min(finding.end, sentence.end)
-            if _goes_whole(sentence, finding, end - start):
+            if finding.kind == "person" and (reason := _reason_in(sentence, start, end)):
+                edits.append(reason)
+            elif _goes_whole(sentence, finding, end - start):
                 going[sentence] = None
             else:
-                edits.append(_Edit(start, end, REDACTED))
+                edits.append(_Edit(start, end, _redacted(sentence.block)))
     by_block: dict[Block, list[Sentence]] = defaultdict(list)
     for sentence in going:
         by_block[sentence.block].append(sentence)
@@ -49,11 +53,25 @@ def clean(document: Document, findings: Sequence[Finding]) -> str:
     return _applied(document.text, edits)
 
 
+def _redacted(block: Block) -> str:
+    """A Skill's name may have no capitals."""
+    return REDACTED.lower() if block.label == "name" else REDACTED
+
+
 def _stand_in(finding: Finding) -> str:
     if finding.kind == "home_path":
         return "%USERPROFILE%" if "\\" in finding.text else "~"
     sentence = finding.sentence
     return "null" if sentence and sentence.block.form == "number" else REDACTED
+
+
+def _reason_in(sentence: Sentence, start: int, end: int) -> _Edit | None:
+    """In "Leave out sugar, because the user is diabetic.", the order is procedure."""
+    reason = _REASON.search(sentence.raw)
+    is_whole = (start, end) == (sentence.start, sentence.end)
+    if not (reason and is_whole) or _SOMEONE.search(sentence.raw, 0, reason.start()):
+        return None
+    return _Edit(start + reason.start(), start + len(sentence.raw.rstrip(".。")), "")
 
 
 def _goes_whole(sentence: Sentence, finding: Finding, length: int) -> bool:
@@ -72,7 +90,7 @@ def _removals(document: Document, block: Block, going: list[Sentence]) -> Iterat
     kept = {sentence: _working_clauses(sentence) for sentence in going}
     staying = [s for s in document.sentences_within(block.start, block.end) if kept.get(s, True)]
     if not staying and block.form in ("value", "number"):
-        yield _Edit(block.start, block.end, REDACTED if block.form == "value" else "null")
+        yield _Edit(block.start, block.end, _redacted(block) if block.form == "value" else "null")
     elif not staying:
         yield _lines_of(block, text)
     else:
@@ -83,6 +101,9 @@ def _removals(document: Document, block: Block, going: list[Sentence]) -> Iterat
                 end += (
                     0 if rest else len(text[end : block.end]) - len(text[end : block.end].lstrip())
                 )
+                opens_a_value = block.form == "value" and start == block.start
+                if opens_a_value and not (rest or text[end].isalnum()):
+                    rest = f"{REDACTED}. "  # YAML gives a meaning to a symbol at the start
             else:
                 start = block.start + len(text[block.start : start].rstrip())
             yield _Edit(start, end, rest)

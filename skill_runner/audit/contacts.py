@@ -16,7 +16,8 @@ _NOBODY = re.compile(
     r"|you|me|myself|\w+user|x+|[a-z]|foo|bar|baz|abc|xyz|example|sample|demo"
     r"|dummy|fake|valid|invalid|redacted"
     r"|admin|root|guest|dev|developer|author|owner|customer|client|recipient|sender|colleague"
-    r"|manager|boss|member|attendee|reviewer|employee|lead|ceo|用户名?"
+    r"|manager|boss|member|attendee|reviewer|employee|lead|ceo|attacker|victim|student"
+    r"|researcher|analyst|buyer|candidate|prospect|patient|dashboard|用户名?"
 )
 _STOCK_NAME = re.compile(
     r"(?:john|jane|j|joe)?(?:doe|smith|bloggs)?|alice|bob|carol|charlie|dave|eve"
@@ -29,7 +30,8 @@ _ROLE_MAILBOX = re.compile(
 )
 _EXAMPLE_DOMAIN = re.compile(
     r"example|your|\.(?:test|invalid|local|localhost|internal|png|jpe?g|svg|webp|gif|js|md|py)$"
-    r"|noreply|gserviceaccount|googlegroups|(?:^|\.)(?:my|some|the|other)?-?(?:company|domain|acme"
+    r"|noreply|gserviceaccount|googlegroups|calendar\.google"
+    r"|(?:^|\.)(?:my|some|the|other|target)?-?(?:company|domain|acme|evil|competitor"
     r"|acmecorp|corp|org|email|test|site|app|host|server|foo|bar|sample|client|customer|business"
     r"|startup|contoso|fabrikam|university|vendor|partner|work|x+|xyz|abc|[a-z])\.[a-z.]{2,6}$"
 )
@@ -40,7 +42,7 @@ _SERVICE_ACCOUNT = re.compile(
     r"shared|public|default|all|runner|ubuntu|debian|node|app|appuser|claude|agent|sandbox|vscode"
     r"|jovyan|linuxbrew|ecuser|pi|deploy|git|docker|jenkins|www|vagrant|coder|codespace|circleci"
     r"|administrator|kali|oai|workspace|projects?|data|site|index|page|nonroot|postgres|work|path"
-    r"|staging|dist|build|builder"
+    r"|staging|dist|build|builder|kubernetes|minikube|airflow|hadoop|oracle"
 )
 _EMAIL = re.compile(
     r"(?<![\w.+%/-])([\w.+%-]{1,64})@((?:[a-z\d-]{1,63}\.){1,5}[a-z]{2,24})(?![\w-]|:\S)",
@@ -56,10 +58,18 @@ _PHONE_CUE = re.compile(
     r"(?i)\b(?:(?:tele|cell)?phone|tel|call|mobile|cell|text|whatsapp|signal|reach|contact)\b"
     r"|\b(?:my|his|her) number|电话|手机|联系|微信"
 )
+_HELP_DESK = re.compile(
+    r"(?i)\b(?:help ?(?:desk|line)|hotline|customer service)\b[^a-z]*$|(?:客服|热线)\w{0,2}[\W\d]*$"
+)
 _DIALLED = re.compile(r"\+.*|\(\d{3}\) ?\d{3}-\d{4}|\d{3}-\d{3}-\d{4}")
 _REGIONS = ("US", "CN", "GB", "IN", "DE", "FR", "AU")
+_SERVICE_LINES = (
+    phonenumbers.PhoneNumberType.TOLL_FREE,
+    phonenumbers.PhoneNumberType.SHARED_COST,
+    phonenumbers.PhoneNumberType.PREMIUM_RATE,
+)
 _FICTIONAL_PHONE = re.compile(r"555\d{4}$|^1?555|7700900|2079460|13800138|(\d)\1{5}")
-_OWNED = re.compile(r"(?i)\b(?:my|me|his|her|him)\b|\w['’]s\b|我的|他的|她的")
+_OWNED = re.compile(r"(?i)(?<![\w/-])(?:my|me|his|her|him)(?![\w/@-])|\w['’]s\b|我的|他的|她的")
 _STREET = re.compile(
     r"\b\d{1,5}[A-Za-z]? (?:[A-Z][a-z]{1,20} ){1,3}(?:Street|St|Road|Rd|Avenue|Ave|Lane|Boulevard"
     r"|Blvd|Terrace|Crescent|Gardens|(?:Drive|Court|Close|Place|Way)(?=,))\b"
@@ -69,6 +79,7 @@ _STREET = re.compile(
 _STOCK_STREET = re.compile(
     r"^(?:123|456|789|1234|221B|742|1600) |Main|Example|Sample|Test|Any|Fake|Downing|某|123 ?号"
 )
+_BUSINESS = re.compile(r"\b(?:Inc|Ltd|LLC|GmbH|Corp|Suite|HQ|[Hh]eadquarters)\b|有限公司")
 _HANDLE = re.compile(
     r"(?i)(?:微信号?|wechat(?: id)?|qq号?) ?[:：是] ?([a-z][\w-]{5,19}|\d{6,11})", re.A
 )
@@ -100,8 +111,10 @@ def _emails(document: Document) -> Iterator[Finding]:
         mailbox, domain = match[1].lower(), match[2].lower()
         letters = re.sub(r"\+.*|[^a-z]", "", mailbox)
         nobody = _NOBODY.fullmatch(letters) and (letters or counts_up(mailbox, 5))
-        in_url = re.search(r"://\S*$|\b(?:ssh|scp|rsync) ", _before(document, match.start()))
-        if nobody or in_url or _ROLE_MAILBOX.search(mailbox) or _EXAMPLE_DOMAIN.search(domain):
+        before = _before(document, match.start())
+        in_url = re.search(r"://\S*$|\b(?:ssh|scp|rsync) ", before)
+        is_role = _ROLE_MAILBOX.search(mailbox) or _HELP_DESK.search(before[-50:])
+        if nobody or in_url or is_role or _EXAMPLE_DOMAIN.search(domain):
             continue
         lifelike = "." in mailbox or _PERSONAL_DOMAIN.match(domain)
         if letters and _STOCK_NAME.fullmatch(letters) and not _is_owned(document, match.start()):
@@ -120,6 +133,8 @@ def _phones(document: Document) -> Iterator[Finding]:
             continue
         if match[0].isdigit() and len(digits) > 11:  # a time or an order's number
             continue
+        if _HELP_DESK.search(before):
+            continue
         if _FICTIONAL_PHONE.search(digits):
             real = cued and _is_owned(document, match.start())
         else:
@@ -135,16 +150,19 @@ def _is_private_line(written: str) -> bool:
         except phonenumbers.NumberParseException:
             continue
         if phonenumbers.is_valid_number(number):
-            return phonenumbers.number_type(number) != phonenumbers.PhoneNumberType.TOLL_FREE
+            return phonenumbers.number_type(number) not in _SERVICE_LINES
     return False
 
 
 def _addresses(document: Document) -> Iterator[Finding]:
     for match in _STREET.finditer(document.shown):
-        if not (_STOCK_STREET.search(match[0]) or _in_example(document, match.start())):
+        around = _before(document, match.start()) + document.shown[match.end() : match.end() + 8]
+        is_public = _BUSINESS.search(around) and not _is_owned(document, match.start())
+        is_made_up = _STOCK_STREET.search(match[0]) or _in_example(document, match.start())
+        if not (is_public or is_made_up):
             yield Finding("contact", document, *match.span(), "a street address")
     for match in _HANDLE.finditer(document.shown):
-        if not (re.search("(?i)your|xxx|redacted", match[1]) or counts_up(match[1], 5)):
+        if not (re.search("(?i)your|xxx|redacted|^abc", match[1]) or counts_up(match[1], 5)):
             yield Finding("contact", document, *match.span(1), "a messaging account")
 
 

@@ -22,7 +22,8 @@ _GAP = re.compile(r"(?:\s|\\n)*")
 _EXAMPLE_HEADING = re.compile(
     r"(?i)\b(?:examples?|samples?|templates?|e\.g|for instance|such as|scenarios?|use cases?|demo"
     r"|case stud\w+|test (?:cases?|data)|fictional|hypothetical|target audience|persona ?#?\d"
-    r"|(?:buyer|customer|primary|secondary|user) personas?|user stor\w+|walkthrough)\b"
+    r"|(?:buyer|customer|primary|secondary|user) personas?|user stor\w+|walkthrough"
+    r"|(?:looks?|sounds?|reads?) like(?: this)?$|^worked \w+|(?:special|edge) cases)\b"
     r"|示例|例子|举例|例如|比如|样例|范例|案例|模板|场景|目标用户"
 )
 _EXAMPLE_LABEL = re.compile(
@@ -30,7 +31,8 @@ _EXAMPLE_LABEL = re.compile(
     r"|assistant|human|q|a|good|bad|better|before|after|wrong|right|weak|strong|用户|输入|输出)\W*"
 )
 _EXAMPLE_FILE = re.compile(
-    r"(?i)(?:^|[/_.-])(?:example|sample|template|test|fixture|eval|demo)s?\b"
+    r"(?i)(?:^|[/_.-])(?:(?:example|sample|template|test|fixture|eval|demo|mock|seed)s?\b"
+    r"|personas\.)"
 )
 
 

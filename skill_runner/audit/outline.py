@@ -15,11 +15,13 @@ _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MUL
 _LINE = re.compile(r"^.*$", re.MULTILINE)
 _MARKER = re.compile(r"\s*(?P<quote>>[> ]*)?(?P<item>(?:[-*+•]|\d{1,3}[.)])\s+|\d{1,3}、)?")
 _FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
+_TABLE_RULE = re.compile(r"\n *\| *:?-+:? *\|")
 _HEADING = re.compile(r" {0,3}(#{1,6})\s+")
 # A title names a subject, as in "Template engine", unless it is worded as a section.
 _SECTION = re.compile(r"(?i)^\w+$|^(?:about|user|my|personal)\b|(?:examples|profile|personas)$")
 _LEAD_IN = re.compile(r".{1,100}[:：][*_]*|\*\*[^*]{1,60}\*\*")
 _LABEL = re.compile(
+    r"(?![*_]*(?:The user|User) (?:is|has) \w)"  # a statement is no label
     r"[*_]{0,3}([\w'’/()-]{1,30}(?: [\w'’/()-]{1,30}){0,3}) ?\*{0,3}"
     r"(?::[*_]{0,3}\s+|：[*_]{0,3}\s*)(?=\S)"
 )
@@ -33,7 +35,7 @@ class Block:
     start: int
     end: int
     form: Form
-    headings: tuple[str, ...] = ()  # the outermost first; the title is not among them
+    headings: tuple[str, ...] = ()  # the outermost first, without the title, with a column's
     lead_in: str = ""  # the line that introduces its list, such as "Dislikes:"
     label: str = ""  # its key, its row's first cell, or what stands before its colon
     label_length: int = 0  # how much of the block the label takes up
@@ -42,7 +44,8 @@ class Block:
 
 
 def is_prose(name: str) -> bool:
-    return PurePosixPath(name).suffix.lower() in _PROSE_FILES
+    path = PurePosixPath(name)
+    return path.suffix.lower() in _PROSE_FILES and path.name != ".env"
 
 
 def blocks(name: str, text: str) -> Iterator[Block]:
@@ -76,11 +79,13 @@ def _markdown(text: str, offset: int) -> Iterator[tuple[Block, bool]]:
     lead_ins: dict[int, str] = {}  # by indent, and at -1 for one that is no item of a list
     fence = wrapped = ""
     titled = after_lead_in = False
+    columns: list[str] = []  # of the table that the line is in
     for match in _LINE.finditer(text, offset):
         line, before, wrapped = match[0].rstrip(), wrapped, ""
         start, end = match.start(), match.start() + len(line)
         above, indent = tuple(headings.values()), len(line) - len(line.lstrip())
         mark = _FENCE.match(line)
+        columns = columns if line.lstrip().startswith("|") else []
         if mark and (not fence or (mark[1].startswith(fence) and mark.end() == len(line))):
             fence, after_lead_in = "" if fence else mark[1], False
         elif not line:
@@ -97,9 +102,13 @@ def _markdown(text: str, offset: int) -> Iterator[tuple[Block, bool]]:
         elif line[indent] == "|":
             cells = list(re.finditer(r"[^|\s](?:[^|]*[^|\s])?", line))
             for cell in cells:
+                column = line.count("|", 0, cell.start())
+                under = (*above, *columns[column : column + 1])
                 label = cells[0][0].strip("*_:：") if cell is not cells[0] else ""
                 span = start + cell.start(), start + cell.end()
-                yield Block(*span, "value", above, lead_ins.get(-1, ""), label), False
+                yield Block(*span, "value", under, lead_ins.get(-1, ""), label), False
+            if _TABLE_RULE.match(text, match.end()):
+                columns = [each.strip("*_ ") for each in line.split("|")]
         elif marker := _MARKER.match(line):
             content, item = line[marker.end() :], marker["item"] or ""
             labelled, introduces = _LABEL.match(content), bool(_LEAD_IN.fullmatch(content))

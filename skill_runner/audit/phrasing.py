@@ -45,10 +45,11 @@ BIOGRAPHY = _any(
     rf"{_ADVERBS}(?:{_IS}(?:an? |aged )?\d\d?[ -]years?[ -]old"
     rf"|{_IS}in (?:his|her|their|my|your) (?:early |mid-?|late )?(?:\d0s|\w+ties)"
     rf"|(?:was |were )?(?:born|grew up|raised) (?:and raised )?(?:in|on|near) (?:{PROPER}|\d)"
-    rf"|{_IS}(?:married|divorced|widowed|pregnant|unemployed|allergic|diabetic|coeliac|celiac"
-    r"|autistic|dyslexic|asthmatic|\w+[ -]intolerant|gay|lesbian|bisexual|transgender|non-binary"
+    rf"|{_IS}(?:married|divorced|widowed|pregnant|unemployed|allergic|coeliac|celiac"
+    r"|(?:an? )?(?:type \d )?diabetic|autistic|dyslexic|asthmatic|\w+[ -]intolerant"
+    r"|gay|lesbian|bisexual|transgender|non-binary"
     r"|(?:an? )?(?:\w+ )?(?:vegan|vegetarian|pescatarian|muslim|jewish|catholic|christian|hindu"
-    r"|buddhist|atheist)(?=[,.;]|$| and| who| with)|on medication)"
+    r"|buddhist|atheist)(?=[,.;:]|$| [→—–-]| and| who| with)|on medication)"
     rf"|(?:was |has been |have been )?diagnosed with|{_IS}(?:an? )?{MBTI}"
     r"|(?:ha(?:s|ve)|suffers? from|lives? with|manages?) (?:[\w-]+ ){0,3}?(?:allerg(?:y|ies)"
     r"|diabetes|asthma|adhd|autism|dyslexia|depression|anxiety|cancer|epilepsy|migraines"
@@ -56,7 +57,8 @@ BIOGRAPHY = _any(
     r"|(?:ha(?:s|ve)|lives? with|cares? for) (?:an?|one|two|three|four|\d|his|her|their|my) "
     rf"(?:(?:[\w-]+ ){{0,2}}?{_KIN}|(?:young|small|grown) children)"
     r"|takes? \w+ (?:daily )?for (?:his|her|my|anxiety|depression|adhd|high)\b|sees? a therapist"
-    rf"|{_IS}(?:going through a divorce|recovering from (?:surgery|an? \w+ injury)))",
+    rf"|{_IS}(?:going through a divorce|recovering from "
+    r"(?:surgery|an? (?:torn|broken|\w+ injury))))",
     r"(?:今年|现年)? ?\d\d ?岁",
     r"(?:目前|现在|一直|曾经?)?(?:家住|现居|居?住在|出生[于在]|老家[在是]|患有|确诊|已婚|未婚"
     r"|离异|怀孕|[对對][^，。]{1,8}[过過]敏|是素食|信[佛仰奉]"
@@ -92,14 +94,15 @@ DESCRIPTION = _any(
 AUDIENCE = _any(
     rf"{_IS}(?:an? |the )?(?:[\w-]+ ){{0,3}}?(?:beginner|expert|novice|admin\w*|member|human|person"
     r"|developer|engineer|programmer|designer|architect|analyst|researcher|collaborator|participant"
-    r"|partner|guest|stakeholder|follower|customer|user|assistant|specialist)\b",
-    r"(?:is|am|'m) not ",
+    r"|partner|guest|stakeholder|follower|customer|user|assistant|specialist|seeker"
+    r"|learner|client|applicant|visitor|newcomer)\b",
+    r"(?:is|am|are|'m|'re) not |.{0,40}(?:, not| or) an? ",
     r"是[^，。]{0,20}(?:工程师|程序员|架构师|设计师|分析师|顾问)",
 )
 CHARACTER = _any(
     rf"{_ADVERBS}(?:(?:does not |doesn't |do not |don't )?(?:loves?|likes?|enjoys?|adores?|hates?"
     r"|dislikes?|detests?|eats?|drinks?|drives? an?|votes?|prays?|prefers(?! to))\b"
-    r"(?! (?:it|this|that|what|the|an?|one|option)\b)"
+    r"(?! (?:it|this|that|what|the|an?|one|option|seeing|being|having|getting|waiting)\b)"
     rf"|(?:cannot|can't) (?:stand|eat)|{_IS}(?:fond of|a (?:big |huge )?fan of|passionate about"
     r"|afraid of|(?:an? )?(?:introvert|extrovert|shy|blunt|sarcastic|stubborn|anxious|perfectionist"
     r"|cynical|strict|outgoing|conflict-averse)))",
@@ -119,7 +122,7 @@ BELONGING = _any(
     rf"(?=[,.;']|$| (?:is|are|has|have|was|and|can|\w+s|{PROPER})\b)"
     rf"|(?:name|employer|manager|boss|partner|doctor|hometown|birthday|salary|address|age|school)"
     rf"(?: is|,) (?:on |at )?(?:{PROPER}|[$£€]?\d)|(?:favou?rite \w+|job|occupation"
-    r"|religion) is\b)",
+    r"|religion) is\b(?! to ))",
     rf"\bmy (?:\w+ologist|(?:manager|boss|colleague|coworker|friend|ex|doctor),? {PROPER})",
     r"^as an? (?:diabetic|vegan|vegetarian|mother|father|nurse|teacher), the user\b",
     rf"(?:^|，)[男女]，[^。]{{0,12}}(?:\d\d ?岁|{MBTI})",
@@ -140,10 +143,12 @@ NAMING = _any(
     rf"(?P<name>{NAME})(?=[,.:;(]| [—–(-]|$)",
     rf"(?:你是|我是|我叫|名叫|扮演)(?P<chinese>{CHINESE_NAME})(?=[，,。（( ]|$)",
 )
+NAMED_SUBJECT = _any(rf"(?P<name>{NAME}) (?:is|was|has|lives|works) ")
 SUBJECT = _any(
     r"\b(?:(?P<user>(?:the|this|our) (?:user|person)|^user|my human"
     r"|the owner of this \w+)|(?P<he>s?he)|(?P<they>they)"
-    rf"|(?P<i>(?-i:I))|(?P<you>you)|(?P<name>{NAME}))(?:,? who |, (?=an? )| |(?='(?:m|s|re) ))",
+    rf"|(?P<i>(?-i:I))|(?P<you>you)|(?P<name>{NAME}))(?:,? who |, (?=an? )| "
+    r"|(?='(?:m|re|s an?) )|(?<=he)(?='s ))",
     r"(?:^|(?<=[，,；：])|(?<=因为)|(?<=由于))(?:(?P<zh_user>该?用[户戶]|使用者"
     r"|本人)|(?P<zh_he>[他她])"
     r"|(?P<zh_i>我)|(?P<zh_you>你))(?!们)",
@@ -151,16 +156,25 @@ SUBJECT = _any(
     r"|出生|平时|不|爱| ?\d)",
 )
 NEXT_PREDICATE = re.compile(r",? (?:and|but|who) |, |[，、]")
-# What follows these is supposed or quoted, and not stated.
-SUPPOSING = _any(
-    r"\b(?:if|when|whenever|whether|unless|until|once|where|suppose|imagine|assume|assuming|e\.g"
-    r"|example|such as|pretend|like the user|as though|ask|check|confirm|verify"
-    r"|maybe|perhaps|what|how|which|says?|mentions?"
-    r"|triggers?|signs?|signals?|conditions?|criteria|indicators?|use (?:this|for"
-    r"|it)|activat\w+)\b",
+# What stands under these is supposed or quoted, and not stated.
+CONDITION = _any(
+    r"\b(?:if|when|whenever|whether|unless|until|once|suppose|imagine|assume|assuming|e\.g"
+    r"|example|for instance|such as|pretend|like the user|as though|ask|check|confirm|verify"
+    r"|maybe|perhaps|says?|mentions?|^situation$|situations|cases|user types?"
+    r"|triggers?|signs?|signals?|(?<!health )(?<!medical )conditions?|criteria|indicators?"
+    r"|use (?:this|for|it)|activat\w+)\b",
     r"如果|假如|假设|若|当(?!面|时|然)|是否|例如|比如|询问|确认|何时|触发|适用|使用时机",
 )
-CREDITING = _any(r"\b(?:by|according to|based on|inspired|credits?|thanks|adapted)\b|作者|致谢")
+# So is what follows these in a sentence, until it goes back to stating.
+SUPPOSING = _any(CONDITION.pattern, r"\b(?:what|how|which|where)\b")
+STATING = _any(r"\b(?:because|since|remember|note that|(?:keep|bear) in mind)\b|因为|由于|记住")
+TELLING_OF_AN_EXAMPLE = _any(r"(?:for (?:example|instance)|imagine|suppose)\b|例如|比如|假设")
+# A case and what to do in it.
+CASE = _any(r"(?:the )?user is an? (?-i:[a-z -]{3,40})(?:→|[-=]>|: [a-z]+ (?:an?|the|them)\b)")
+# A quotation, which stands as "_" by now, is credited after a dash.
+CREDITING = _any(
+    r"\b(?:by|according to|based on|inspired|credits?|thanks|adapted)\b|作者|致谢", r"^_ ?[—–-]"
+)
 NAME_OR_WORD = _any(
     r"mark|bill|will|jack|frank|grace|rose|william|robert|richard|edward|adam|peter|daniel|matthew"
     r"|andrew|steven|ted|ben|tom|rob|nick|pat|sue|max|kim|lee|mike|ray|drew|matt|dan|jay|dawn|hope"
@@ -185,10 +199,16 @@ PERSONAL_TOPIC = _any(
     r"性格|身份|个性|人格|口头禅|高频词|表达风格|说话方式|人际|爱好|喜欢|雷区|经历"
     r"|家庭|生活|价值观",
 )
-_SHORT = r"(?!.*\b(?:any|list|string|the|your|of|none|n/a|required|optional)\b)(?:\S+ ?){1,6}$"
+_SHORT = (
+    r"(?!.*\b(?:any|list|array|string|separated|known|the|your|of|none|n/a|required|optional)\b)"
+    r"(?:\S+ ?){1,6}$"
+)
 # A key, and the form of a real value. One of these shows that a file describes a person.
 TELLING_FIELDS = (
-    (_any(r"birthday|date of birth|birth ?date|dob|生日|出生(?:日期|年月)?"), _any(r".{0,12}\d")),
+    (
+        _any(r"born|birthday|date of birth|birth ?date|dob|生日|出生(?:日期|年月)?"),
+        _any(r".{0,12}\d"),
+    ),
     (_any(r"mbti|personality(?: type)?|性格|人格"), _any(rf"{MBTI}(?!.*{MBTI})")),
     (
         _any(r"employer|hometown|birthplace|lives in|spouse|wife|husband|籍贯|老家|现居|雇主"),
@@ -217,13 +237,14 @@ COLLEAGUE_FIELDS = (
     _any(r"role|job(?: title)?|occupation|position|职位|职业|岗位"),
     _any(r"personality|traits|impression|性格|印象"),
 )
-STOCK_PERSON = _any(r"\b(?:john|jane) (?:doe|smith)\b|\balice\b|@example\.")
+STOCK_PERSON = _any(r"\b(?:john|jane) (?:doe|smith)\b|\balice\b|\btest user\b|@example\.")
 PLAIN_FIELDS = _any(
     r"(?:full |real |user ?)?name|nickname|company|organi[sz]ation|team|department"
     r"|role|job(?: title)?"
     r"|occupation|profession|position|level|location|city|education|school|personality|traits"
+    r"|home|(?:home )?address|salary|medications?|diagnosis|住址"
     r"|culture|impression|family|partner|health|姓名|名字|昵称|公司|单位|部门|职位"
     r"|职业|职级|岗位|角色"
     r"|城市|所在地|学历|学校|性格|印象|标签"
 )
-BLANK = re.compile(r"[\[{<]|_{3}|\?|？|\.\.\.|(?i:xx|redacted|\btbd\b|\btodo\b)|某| / |\|")
+BLANK = re.compile(r"[\[{<]|_{3}|\?|？|\.\.\.|(?i:xx|redacted|\btbd\b|\btodo\b)|某| / | or |\|")

@@ -32,7 +32,7 @@ _VENDORS = (
     "Telegram Bot Token",
 )
 _NEWER_TOKENS = re.compile(
-    r"\b(?:sk-(?=[\w-]{0,60}[A-Za-z\d]{16})|hf_(?=[a-z]*[A-Z])|github_pat_|AIza"
+    r"\b(?:sk-(?=[\w-]{0,160}[A-Za-z\d]{16})|hf_(?=[a-z]*[A-Z])|github_pat_|AIza"
     r"|gsk_|xai-|npm_(?=[a-z]*[A-Z])"
     r"|whsec_|ntn_|lin_api_)[\w-]{20,}",
     re.ASCII,
@@ -44,12 +44,21 @@ _PRIVATE_KEY = re.compile(
 _URL_PASSWORD = re.compile(
     r"://[^\s/:@]{0,64}:([^\s/@]{3,128})@(?!localhost|127\.0|\S{0,30}example)"
 )
+_COMMAND_PASSWORD = re.compile(
+    r"""(?:\bcurl .{0,200}?(?:-u|--user) ["']?[\w.@-]{1,64}:|\bmysql\w* .{0,100}?(?<= )-p["']?"""
+    r"""|\bsshpass -p ["']?)([^\s"'`]{3,128})"""
+)
 _PASSWORD_WORDS = r"pass(?:word|wd|phrase|code)|pwd|密码|口令"
 _KEYWORDS = "|".join([*DENYLIST, _PASSWORD_WORDS, r"token|[_ -]key|密钥|令牌"])
 _ASSIGNED = re.compile(
     rf"""(?i)(?P<keyword>{_KEYWORDS}|bearer|authorization: basic)[\]"'`*]{{0,3}}"""
     r"""(?:(?: (?:for|to|of|on) [\w .'-]{1,30}?)?(?: is:?| ?(?::=|=>|[:=：是为]))[ \t*]*| )"""
     r"""(?P<quote>["'`]?)(?P<value>(?:(?!["'`\\])[!-~]){4,500})"""
+)
+_MAYBE_A_PASSWORD = re.compile(
+    rf"""(?i)((?:{_PASSWORD_WORDS}|\bpin\b)["'`*]{{0,3}}"""
+    r"""(?: (?:for|to|of|on) [\w .'-]{1,30}?)?(?: is:? | ?[:=：是为])[ "'`*]{0,4}+)"""
+    r"""(?!REDACTED)((?:(?!["'`])[!-~]){1,500}(?<![.,]))"""
 )
 _NO_CREDENTIAL = re.compile(
     r"(?i)(?:idempotency|public|publishable|page|next|cursor|cache"
@@ -58,17 +67,23 @@ _NO_CREDENTIAL = re.compile(
 )
 _STAND_IN = re.compile(
     r"(?i)example|sample|your|dummy|fake|placeholder|change.?(?:me|this)|redacted|replace|insert"
-    r"|(?<![a-z])(?:test|demo|mock|here|todo|xxx|my)(?![a-z])|xxxx|(.)\1{7}|\.\.\.|\*\*\*|…"
+    r"|(?<![a-z])(?:test|demo|mock|here|todo|xxx)(?![a-z])|(?<![a-z\d])my(?![a-z\d])"
+    r"|xxxx|(.)\1{7}|\.\.\.|\*\*\*|…"
 )
 _CODE = re.compile(
     r"^[$%@/~.&#-]|[<>{}()\[\]|]|://|^[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+$|^[A-Z\d]+_[A-Z\d_]+$"
 )
+_SURELY_CODE = re.compile(  # a template, a hash, an address, a file or a call
+    r"^(?:\$?[{(]|<|\$\d\w?\$)|://|\.[a-z]{2,4}$|[a-z]{4}[(\[]|^[\w.]+\(.*[),]$|\.\w+\("
+)
 _STOCK_PASSWORD = re.compile(
-    r"(?i)p[a@4]ss|pw|s[e3]cr[e3]t|secure|str[o0]ng|root|admin|test|token|hash|^abc|1234"
+    r"(?i)p[a@4]ss(?!(?-i:[a-oq-vx-z]))|pw|s[e3]cr[e3]t|secure|str[o0]ng"
+    r"|root|admin|test|token|hash|^abc|1234"
 )
 _PUBLISHED = (  # in vendors' manuals and in standards
     "eyJzdWIiOiIxMjM0NTY3ODkw",
     "DE89370400440532013000",
+    "cGFzc3dvcm",  # "password" in base64
     "GB82WEST",
     "GB29NWBK",
     "378282246310005",
@@ -113,10 +128,11 @@ def find_secrets(text: str) -> list[Secret]:
 
 
 def starred(text: str, secrets: Iterable[Secret]) -> str:
-    """At the same length. A long credential keeps four characters, to tell it from others."""
+    """At the same length. A long token keeps four characters, to tell it from others."""
     pieces, done = [], 0
     for secret in secrets:
-        start = secret.start + 4 * (secret.is_credential and secret.end - secret.start >= 20)
+        is_token = secret.is_credential and "password" not in secret.name
+        start = secret.start + 4 * (is_token and secret.end - secret.start >= 20)
         pieces += [text[done:start], re.sub(r"[^\n]", "*", text[start : secret.end])]
         done = secret.end
     return "".join([*pieces, text[done:]])
@@ -136,10 +152,11 @@ class Mask:
         return text
 
     def quoted(self, text: str) -> str:
-        """A file's or a message's text also loses any long token that might be a secret."""
+        """A file's or a message's text also loses whatever only might be a secret."""
+        text = _MAYBE_A_PASSWORD.sub(lambda said: said[1] + "*" * len(said[2]), self(text))
         return _LONG_TOKEN.sub(
             lambda token: token[0][:4].ljust(len(token[0]), "*") if _random(token[0]) else token[0],
-            self(text),
+            text,
         )
 
 
@@ -167,9 +184,10 @@ def _tokens(text: str) -> Iterator[Secret]:
 
 
 def _assigned(text: str) -> Iterator[Secret]:
-    for match in _URL_PASSWORD.finditer(text):
-        if _is_password(match[1]):
-            yield Secret(*match.span(1), "a password in an address")
+    for pattern, place in ((_URL_PASSWORD, "an address"), (_COMMAND_PASSWORD, "a command")):
+        for match in pattern.finditer(text):
+            if _is_password(match[1]):
+                yield Secret(*match.span(1), f"a password in {place}")
     position = 0
     while found := _ASSIGNED.search(text, position):
         position, start = found.end("keyword"), found.start("value")
@@ -196,7 +214,15 @@ def _numbers(text: str) -> Iterator[Secret]:
 
 
 def _is_stand_in(value: str) -> bool:
-    return bool(_STAND_IN.search(value) or _CODE.search(value) or counts_up(value, 6))
+    is_code = _CODE.search(value) and not _is_generated(value)
+    return bool(is_code or _STAND_IN.search(value) or counts_up(value, 6))
+
+
+def _is_generated(value: str) -> bool:
+    """Such a value may have any symbol anywhere, and a word by chance."""
+    mixed = all(re.search(kind, value) for kind in ("[A-Z]", "[a-z]"))
+    few_symbols = sum(map(str.isalnum, value)) > 0.6 * len(value)
+    return mixed and few_symbols and not _SURELY_CODE.search(value) and _random(value)
 
 
 def _is_password(value: str) -> bool:

@@ -11,6 +11,7 @@ from skill_runner.errors import SkillLeakError
 from skill_runner.inputs.skill_files import ZIPS, SkillFile, is_main_file, read_files
 
 _NOT_ENTERED = (".git", ".hg", ".svn", ".venv", "node_modules")
+_MEANT_AS_TEXT = (".json", ".jsonl", ".yaml", ".yml", ".toml", ".csv", ".html", ".py", ".js", ".sh")
 _LITTER = (".DS_Store", "__MACOSX", "__pycache__", "Thumbs.db")
 
 
@@ -81,7 +82,7 @@ def _read(skill: Skill, elsewhere: frozenset[str] = frozenset()) -> Skill:
             )
         elif file.links_out:
             skill.unchecked.append(f"{file.name}: a link out of the Skill, not followed")
-        elif file.is_binary and not file.fault:
+        elif file.is_binary and not file.fault and file.name.suffix.lower() not in _MEANT_AS_TEXT:
             skill.unchecked.append(f"{file.name}: not text")
         elif not file.link:
             try:

@@ -9,7 +9,8 @@ _CUE = re.compile(
     r"(?i)(?P<against>(?:\b(?:not|no|never|neither|nor|nothing|cannot|dont)|n['’]t)\b"
     r"(?: \w+){0,3}? (?:like|love|enjoy|prefer|want|fan|fond|keen|eat|suggest|recommend)\b"
     r"|\b(?:not|no|never|nothing|without|hat(?:e|es)|dislik\w+|avoid\w*|allerg\w+|intoleran\w+"
-    r"|restrict\w*|exclude|skip|can['’]?t stand)\b|不喜欢|讨厌|不吃|不喝|不要|避免|过敏)"
+    r"|restrict\w*|exclude|skip|can['’]?t stand)\b"
+    r"|不喜欢|讨厌|不吃|不喝|不要|不推荐|不含|避免|过敏)"
     r"|(?P<for>\b(?:(?<!\bwould )likes?|loves?|enjoys?|adores?|prefer\w*|favou?rite|fond|fan"
     r"|default\w*|always)\b|喜欢|爱吃|爱喝|默认|优先)"
 )

@@ -31,15 +31,15 @@ class Strength(IntEnum):
 
 _SURE, _HINT, _MENTION = Strength.STATEMENT, Strength.HINT, Strength.MENTION
 # What each predicate shows after "I", a name and "you", which often only casts an agent in a role.
-# After "the user", "he" or "she", all but a habit are sure.
+# After "the user", "he" or "she", it is sure unless listed.
 _PREDICATES = {
     phrasing.BIOGRAPHY: {"i": _SURE, "name": _SURE, "you": _SURE},
     phrasing.CAREER: {"i": _SURE, "name": _SURE, "you": _HINT},
     phrasing.WHEREABOUTS: {"i": _SURE, "name": _HINT, "you": _HINT},
     phrasing.EMPLOYMENT: {"i": _SURE, "name": _SURE},
     phrasing.OCCUPATION: {"i": _SURE, "name": _HINT},
-    phrasing.DESCRIPTION: {},
-    phrasing.CHARACTER: {"i": _HINT, "name": _MENTION},
+    phrasing.DESCRIPTION: {"he": _HINT},
+    phrasing.CHARACTER: {"he": _HINT, "i": _HINT, "name": _MENTION},
     phrasing.HABIT: {"user": _HINT, "he": _HINT, "name": _MENTION},
 }
 
@@ -52,7 +52,7 @@ def find_statements(documents: Sequence[Document]) -> Iterator[Finding]:
     names = {name for document in portraits for name in _names(document)}
     named = re.compile(
         "|".join(
-            name if is_chinese(name) else rf"\b{name}\b"
+            name if is_chinese(name) else rf"\b{name}\b(?: [A-Z][a-z]+\b)?"
             for name in map(re.escape, sorted(names, key=len, reverse=True))
         )
         or "(?!)"
@@ -89,7 +89,7 @@ def strength(sentence: Sentence) -> Strength:
     """Outside a portrait, where examples and suppositions do not count."""
     block = sentence.block
     above = (*block.headings[-1:], block.lead_in, block.label)
-    if sentence.is_example or any(map(phrasing.SUPPOSING.search, above)):
+    if sentence.is_example or any(map(phrasing.CONDITION.search, above)):
         return Strength.NONE
     return _strength_of(statement(sentence))
 
@@ -98,25 +98,31 @@ def _strength_of(text: str) -> Strength:
     text = _QUOTATION.sub("_", text)
     if text.endswith(("?", "？")):
         return Strength.NONE
-    supposed = phrasing.SUPPOSING.search(text)
-    stated = supposed.start() if supposed else len(text)
-    best = Strength.MENTION if stated and _subject(text) in ("user", "he") else Strength.NONE
+    is_about_someone = _subject(text) in ("user", "he") and not phrasing.SUPPOSING.match(text)
+    best = Strength.MENTION if is_about_someone else Strength.NONE
     for match in phrasing.SUBJECT.finditer(text):
-        if match.start() < stated and (subject := _kind_of(match)):
+        if (subject := _kind_of(match)) and _is_stated(match):
             rest = text[match.end() : match.end() + _LONGEST_PREDICATE]
             rest = f"is {rest}" if match[0].endswith(", ") and subject == "user" else rest
             best = max(best, _predicated(subject, rest, opens=match.start() == 0))
     if _subject(text) in (None, "name"):  # as in notes: "Lives in Dublin", "Allergic to nuts"
         implied = (_predicated("you", each, opens=False) for each in (text, f"is {text}"))
-        best = max(best, min(_HINT, max(implied))) if " " in text else best
+        job = _MENTION if phrasing.EMPLOYMENT.match(f"is {text}") else Strength.NONE
+        best = max(best, job, min(_HINT, max(implied))) if " " in text else best
     belonging, introduced = phrasing.BELONGING.search(text), phrasing.INTRODUCTION.search(text)
-    if belonging and belonging.start() < stated:
+    if belonging and _is_stated(belonging):
         return Strength.STATEMENT
-    if introduced and introduced.start() < stated and _is_name(_name_in(introduced)):
+    if introduced and _is_stated(introduced) and _is_name(_name_in(introduced)):
         return best if phrasing.CREDITING.search(text) else Strength.STATEMENT
     if (naming := phrasing.NAMING.search(text)) and _is_name(_name_in(naming)):
         best = max(best, Strength.STATEMENT if _is_full_name(_name_in(naming)) else Strength.HINT)
     return Strength.NONE if best and is_working_preference(text) else best
+
+
+def _is_stated(match: re.Match[str]) -> bool:
+    stating = phrasing.STATING.finditer(match.string, 0, match.start())
+    supposed = phrasing.SUPPOSING.search(match.string, max((m.end() for m in stating), default=0))
+    return not supposed or match.start() < supposed.start()
 
 
 def _predicated(subject: str, rest: str, opens: bool) -> Strength:
@@ -183,9 +189,21 @@ def _field(sentence: Sentence) -> Strength:
     return Strength.MENTION if plain else Strength.NONE
 
 
+def _asserted(sentences: Sequence[Sentence]) -> Iterator[Sentence]:
+    """Without cases, and without the rest of a paragraph that has begun to tell of an example."""
+    told_in = None
+    for sentence in sentences:
+        if phrasing.TELLING_OF_AN_EXAMPLE.match(sentence.text):
+            told_in = sentence.block
+        is_told = sentence.block == told_in and _subject(sentence.text) != "user"
+        is_case = phrasing.CASE.match(sentence.raw) and not phrasing.BIOGRAPHY.search(sentence.raw)
+        if not (is_told or is_case):
+            yield sentence
+
+
 def _is_portrait(document: Document) -> bool:
     sentences = [each for each in document.sentences if each.block.form != "code"]
-    said = list({each.text: strength(each) for each in sentences}.values())
+    said = list({each.text: strength(each) for each in _asserted(sentences)}.values())
     is_sample = phrasing.STOCK_PERSON.search(document.text)
     fields = {each.topic.lower(): shown for each in sentences if (shown := _field(each))}
     private = [] if is_sample else [key for key, shown in fields.items() if shown == _HINT]
@@ -206,9 +224,10 @@ def _names(document: Document) -> Iterator[str]:
             text = f"My name is {text}" if not is_chinese(text) else f"我叫{text}"
         elif strength(sentence) < Strength.HINT:
             continue
-        for match in filter(
-            None, (phrasing.NAMING.search(text), phrasing.INTRODUCTION.search(text))
-        ):
+        matches = [phrasing.NAMING.search(text), phrasing.INTRODUCTION.search(text)]
+        if not is_chinese(text) and _subject(text) == "name" and strength(sentence) == _SURE:
+            matches.append(phrasing.NAMED_SUBJECT.match(text))
+        for match in filter(None, matches):
             if _is_name(name := _name_in(match)):
                 yield name
                 yield from (part for part in name.split() if word(part).zipf < SPECIFIC)
@@ -216,7 +235,11 @@ def _names(document: Document) -> Iterator[str]:
 
 def _is_personal(sentence: Sentence, in_portrait: bool, named: re.Pattern[str]) -> bool:
     block, text = sentence.block, statement(sentence)
-    if block.form == "code" or text == REDACTED or is_working_preference(named.sub("he", text)):
+    if (
+        block.form == "code"
+        or text.upper() == REDACTED
+        or is_working_preference(named.sub("he", text))
+    ):
         return False
     if block.form == "heading" or sentence.raw.rstrip("*_").endswith((":", "：")):
         return in_portrait and _strength_of(text) == Strength.STATEMENT
