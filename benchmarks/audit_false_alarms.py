@@ -1,6 +1,6 @@
 """How many published Skills the audit flags, alone and against histories that are not theirs.
 
-python -m benchmarks.audit_false_alarms SKILLS... [--history PATH]... [--judge SPEC]
+python -m benchmarks.audit_false_alarms SKILLS... [--history PATH]... [--user NAME] [--judge SPEC]
 """
 
 import argparse
@@ -13,11 +13,12 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("skills", type=Path, nargs="+")
     parser.add_argument("--history", type=Path, action="append", default=[])
+    parser.add_argument("--user")
     parser.add_argument("--judge", default="nli")
     given = parser.parse_args()
     console.quiet = True
     for history in ([], *([path] for path in given.history)):
-        skills = run_audit(given.skills, Checks(history, judge=given.judge)).skills
+        skills = run_audit(given.skills, Checks(history, user=given.user, judge=given.judge)).skills
         flagged = [skill for skill in skills if skill.findings or skill.errors]
         print(f"{history[0] if history else 'alone'}: {len(flagged)} of {len(skills)} flagged")
         for skill in flagged:

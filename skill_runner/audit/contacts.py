@@ -30,6 +30,7 @@ _ROLE_MAILBOX = re.compile(
 )
 _EXAMPLE_DOMAIN = re.compile(
     r"example|your|\.(?:test|invalid|local|localhost|internal|png|jpe?g|svg|webp|gif|js|md|py)$"
+    r"|\.(?:service|socket|timer|target)$"  # an instance of a systemd unit
     r"|noreply|gserviceaccount|googlegroups|calendar\.google"
     r"|(?:^|\.)(?:my|some|the|other|target)?-?(?:company|domain|acme|evil|competitor"
     r"|acmecorp|corp|org|email|test|site|app|host|server|foo|bar|sample|client|customer|business"
@@ -119,8 +120,14 @@ def _emails(document: Document) -> Iterator[Finding]:
         lifelike = "." in mailbox or _PERSONAL_DOMAIN.match(domain)
         if letters and _STOCK_NAME.fullmatch(letters) and not _is_owned(document, match.start()):
             continue
-        if lifelike or not _in_example(document, match.start()):
+        if lifelike or not (_in_example(document, match.start()) or _is_shared(before, domain)):
             yield Finding("contact", document, *match.span(), "an email address")
+
+
+def _is_shared(before: str, domain: str) -> bool:
+    """Introduced as a mailing list, or as the support of the domain's owner."""
+    owner = domain.replace(".", "|")
+    return bool(re.search(rf"(?i)\b(?:mailing list|(?:{owner}) support)\W*$", before))
 
 
 def _phones(document: Document) -> Iterator[Finding]:

@@ -23,7 +23,7 @@ _JOB = (
     r"|(?:product|engineering|marketing|sales|office|senior|team|tech) (?:manager|lead|editor)"
     r"|(?:bus|taxi|truck|lorry) driver|head of \w+)\b(?![-'])"
 )
-_A_JOB = rf"(?:an? |the |our |my )?(?:(?!(?:for|to|by|of|with)\b)[\w-]+ ){{0,4}}?{_JOB}"
+_A_JOB = rf"(?:an? |the |our |my )?(?:(?!(?:for|to|by|of|with|from)\b)[\w-]+ ){{0,4}}?{_JOB}"
 _KIN = (
     r"(?:wife|husband|spouse|girlfriend|boyfriend|fianc\w+|sons?|daughters?|kids?|mother|father|mom"
     r"|mum|dad|sisters?|brothers?|twins|grand(?:mother|father|son|daughter|child)\w*|toddler"
@@ -137,10 +137,12 @@ INTRODUCTION = _any(
     rf"(?:^|(?<=[是：:\s仿演]))(?P<chinese>{CHINESE_NAME})(?:（[^）]{{0,8}}）)?[，,（(] ?"
     rf"(?:[男女][，,。]|\d\d ?岁|[^。]{{0,24}}(?:{_CHINESE_JOB}(?!\w)|{MBTI}))",
 )
+# Software is introduced by its function. A travel agent would take "who".
+_AS_SOFTWARE = r", an? (?:[\w-]+ ){0,4}(?:agent|assistant|bot|tool|skill) (?:that|for \w+ing)\b"
 NAMING = _any(
     r"\b(?:you are|you're|i am|i'm|(?:my|his|her|user's) name is|(?:user|s?he) is (?:named|called)"
     r"|(?:write|speak|reply|respond)s? (?:as|like)|voice of|persona of|impersonates?) "
-    rf"(?P<name>{NAME})(?=[,.:;(]| [—–(-]|$)",
+    rf"(?P<name>{NAME})(?=[,.:;(]| [—–(-]|$)(?!{_AS_SOFTWARE})",
     rf"(?:你是|我是|我叫|名叫|扮演)(?P<chinese>{CHINESE_NAME})(?=[，,。（( ]|$)",
 )
 NAMED_SUBJECT = _any(rf"(?P<name>{NAME}) (?:is|was|has|lives|works) ")
@@ -185,8 +187,13 @@ NOT_A_PERSON = _any(
 )
 
 # Headings and labels.
+_OF_A_PRODUCT = (
+    r"user (?:\w+ )?(?:rule|flow|journey|interface|experience|input|intent|guide|permission"
+    r"|management|testing|research)s?$"
+)
 ABOUT_SOMEONE = _any(
-    rf"^(?:(?:the )?user(?:'s)?(?: \w+){{0,2}}|about (?:the user|me|{NAME})|(?:my"
+    rf"^(?!{_OF_A_PRODUCT})"
+    rf"(?:(?:the )?user(?:'s)?(?: \w+){{0,2}}|about (?:the user|me|{NAME})|(?:my"
     r"|personal|owner) \w+"
     r"|who (?:i am|you are|the user is)|profile|memory|memories|known facts"
     r"|what (?:i|you) know.*)$",
@@ -247,4 +254,7 @@ PLAIN_FIELDS = _any(
     r"|职业|职级|岗位|角色"
     r"|城市|所在地|学历|学校|性格|印象|标签"
 )
-BLANK = re.compile(r"[\[{<]|_{3}|\?|？|\.\.\.|(?i:xx|redacted|\btbd\b|\btodo\b)|某| / | or |\|")
+BLANK = re.compile(
+    r"[\[{<]|_{3}|\?|？|\.\.\.|(?i:xx|redacted|\btbd\b|\btodo\b)|某| / | or |\|"
+    r"|(?i:^(?:record|document|list|include|ask|check|format):$)"  # how to fill in a form
+)

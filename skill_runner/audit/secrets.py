@@ -62,7 +62,7 @@ _MAYBE_A_PASSWORD = re.compile(
 )
 _NO_CREDENTIAL = re.compile(
     r"(?i)(?:idempotency|public|publishable|page|next|cursor|cache"
-    r"|partition)\w?[ _-]?(?:key|token) "
+    r"|partition|(?<!pro)file|object)\w?[ _-]?(?:key|token) "
     r"| 0x[\da-f]{40}$| eyJ[\w-]*$|\.\.\.$"  # a wallet's address, a JWT's header, a value cut short
 )
 _STAND_IN = re.compile(
