@@ -86,7 +86,8 @@ def _families(prompts: Sequence[Prompt]) -> Iterator[tuple[list[int], int]]:
         first, last = prompts[family[0]], prompts[family[-1]]
         shared = min(common_length(first.tokens, last.tokens), len(first.tokens) - 1)
         # The stem is the trunk that other batches can use again.
-        yield family, max(1, first.stem if shared - first.stem <= 128 else shared)
+        mostly_stem = shared - first.stem <= max(first.stem, 128)
+        yield family, max(1, first.stem if mostly_stem else shared)
 
 
 @dataclass
