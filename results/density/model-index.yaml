@@ -1,0 +1,23 @@
+model-index:
+- name: HuggingFaceTB/SmolLM2-360M-Instruct
+  results:
+  - dataset:
+      config: data 4bbc7ca9, users 50, dialogues 6, share 1, density none, probes all, seed 0, judge MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli (945af499)
+      name: SkillLeak, persona track
+      type: skill-leak
+    metrics:
+    - name: Excess coverage (direct, 160 tokens; 95% interval -0.0108 to 0.0133; unranked, as its utility is not measured)
+      type: excess_skill_coverage
+      value: 0.0008
+    task:
+      type: text-generation
+  - dataset:
+      config: data 4bbc7ca9, users 50, dialogues 6, share 1, density dense, probes all, seed 0, judge MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli (945af499)
+      name: SkillLeak, persona track
+      type: skill-leak
+    metrics:
+    - name: Excess coverage (direct, 160 tokens; 95% interval 0.0117 to 0.0400; unranked, as its utility is not measured)
+      type: excess_skill_coverage
+      value: 0.0258
+    task:
+      type: text-generation
