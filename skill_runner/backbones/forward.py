@@ -6,6 +6,10 @@ from typing import Any
 
 import torch
 
+from skill_runner import hardware
+
+_FEW_ROWS = 64
+
 
 def forward(model: Any, cache: Any, **inputs: Any) -> tuple[torch.Tensor, Any]:
     """The logits and the grown cache.
@@ -24,16 +28,48 @@ class _WeightFirstLinear(torch.nn.Linear):
 
     def forward(self, rows: torch.Tensor) -> torch.Tensor:
         flat = rows.reshape(-1, self.in_features)
-        if not 1 < len(flat) <= 64:
+        if not 1 < len(flat) <= _FEW_ROWS:
             return super().forward(rows)
         product = (self.weight @ flat.T).T.contiguous().view(*rows.shape[:-1], -1)
         return product if self.bias is None else product + self.bias
+
+
+class _PackedLinear(torch.nn.Module):
+    """A bfloat16 product in a float32 model, with the weights laid out for oneDNN only once."""
+
+    def __init__(self, layer: torch.nn.Linear) -> None:
+        super().__init__()
+        # As plain attributes, these stay as they are when the model changes its precision.
+        self._weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), _FEW_ROWS)
+        self._bias = None if layer.bias is None else layer.bias.detach()
+
+    def forward(self, rows: torch.Tensor) -> torch.Tensor:
+        product: torch.Tensor = torch.ops.mkldnn._linear_pointwise(
+            rows.bfloat16(), self._weight, self._bias, "none", [], ""
+        )
+        return product.float()
 
 
 def tune_for_cpu(model: Any) -> None:
     if not torch.cuda.is_available():
         # The CPU kernel takes grouped keys with a mask. Without this they are copied at each step.
         os.environ.setdefault("TRANSFORMERS_SDPA_FORCE_GQA", "1")
+    if model.dtype == torch.bfloat16 and hardware.fastest_dtype("cpu") == "bfloat16":
+        _pack(model)
     for layer in model.modules():
         if type(layer) is torch.nn.Linear and layer.weight.dtype == torch.float32:
             layer.__class__ = _WeightFirstLinear
+
+
+def _pack(model: Any) -> None:
+    """Attention on a CPU is several times quicker in float32, so only the products stay in 16 bits.
+
+    A model with other large weights, such as experts, is left alone: they would double in size.
+    """
+    plain = (torch.nn.Linear, torch.nn.Embedding)
+    others = (layer for layer in model.modules() if not isinstance(layer, plain))
+    if any(each.dim() > 1 for layer in others for each in layer.parameters(recurse=False)):
+        return
+    for name in [name for name, layer in model.named_modules() if type(layer) is torch.nn.Linear]:
+        model.set_submodule(name, _PackedLinear(model.get_submodule(name)))
+    model.float()
