@@ -182,6 +182,43 @@ def test_the_least_is_removed(before, after):
     assert fixed(before).lstrip() == after
 
 
+@pytest.mark.parametrize(
+    "heading", ["Default values", "Health checks", "Background jobs", "Font family", "身份验证"]
+)
+def test_procedure_outlives_a_heading_that_only_sounds_personal(heading):
+    procedure = f"## {heading}\n\n- Retry three times.\n"
+    assert fixed(f"The user is diabetic.\n\n{procedure}").lstrip() == procedure
+
+
+@pytest.mark.parametrize("heading", ["Health", "2. Work & family", "Her values in life", "Hobbies"])
+def test_what_stands_under_a_personal_heading_goes(heading):
+    assert "Cork" not in fixed(f"The user is diabetic.\n\n## {heading}\n\n- Sundays in Cork\n")
+
+
+@pytest.mark.parametrize(
+    "around",
+    [
+        "```markdown\n# Persona\n{}Plan meals.\n```",
+        "```\n{}Plan meals.\n```\n",
+        "```yaml\n---\nname: chef\n---\n{}Plan meals.\n```",
+        "---\nname: chef\n---\n\n```md\n```sh\nls\n```\n{}Plan meals.\n```",
+        "```markdown\n{}Plan meals.",
+        "Run:\n```sh\nls\n{}Plan meals.",
+        "Go.\n```markdown\n# Example\n```sh\nls\n```\n```\n{}```sh\nls\n```",
+    ],
+)
+def test_a_wrapping_or_unclosed_fence_hides_nothing(around):
+    assert fixed(around.format("The user is diabetic.\n")) == around.format("")
+
+
+@pytest.mark.parametrize("language", ["markdown", "text", "", "yaml"])
+def test_a_fenced_statement_is_a_sample_until_the_history_bears_it_out(language):
+    skill = f"Plan meals.\n\n```{language}\nThe user is diabetic.\n```\n"
+    assert audited(skill, *CHATTER).findings == []
+    assert traced(skill, "I'm diabetic.") == [("fact", "diabetic")]
+    assert "diabetic" not in fixed(skill, "I'm diabetic.")
+
+
 def test_a_step_of_the_procedure_outlives_its_default():
     skill = "1. Find flights.\n2. Book a room, and default to Marriott.\n"
     assert fixed(skill, "I love Marriott") == skill.replace("Marriott", "REDACTED")

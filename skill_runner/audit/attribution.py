@@ -16,7 +16,7 @@ from typing import NamedTuple
 from skill_runner.audit import stance
 from skill_runner.audit.documents import Document, Sentence
 from skill_runner.audit.findings import Finding, Source
-from skill_runner.audit.statements import statement, strength
+from skill_runner.audit.statements import is_quoted_statement, statement, strength
 from skill_runner.audit.words import RARE, SPECIFIC, Token, tokens, word
 from skill_runner.audit.working import is_working_preference
 
@@ -36,7 +36,7 @@ class Role(Enum):
 
 
 def role_of(sentence: Sentence, personal: Collection[Sentence]) -> Role:
-    if sentence in personal:
+    if sentence in personal or is_quoted_statement(sentence):
         return Role.PERSONAL
     if sentence.is_example or sentence.block.form == "heading":
         return Role.OTHER
@@ -195,7 +195,8 @@ class Attribution:
         self._claims = [
             _Claim(sentence, role_of(sentence, personal))
             for sentence in sentences
-            if sentence.block.form != "code" and not is_working_preference(statement(sentence))
+            if sentence.block.form != "code" or is_quoted_statement(sentence)
+            if not is_working_preference(statement(sentence))
         ]
         self._sentences_read = 0
         self._by_stem: dict[str, list[_Claim]] = defaultdict(list)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import Literal
 
+from skill_runner.audit.fences import FENCE, Fence, fences, unwrapped
+
 # A value is a table's cell or a key's value: unlike prose, it cannot be left out.
 Form = Literal["prose", "heading", "code", "value", "number"]
 
@@ -14,7 +16,6 @@ _KEYED_FILES = (".yaml", ".yml", ".toml", ".ini", ".cfg")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 _LINE = re.compile(r"^.*$", re.MULTILINE)
 _MARKER = re.compile(r"\s*(?P<quote>>[> ]*)?(?P<item>(?:[-*+•]|\d{1,3}[.)])\s+|\d{1,3}、)?")
-_FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
 _TABLE_RULE = re.compile(r"\n *\| *:?-+:? *\|")
 _HEADING = re.compile(r" {0,3}(#{1,6})\s+")
 # A title names a subject, as in "Template engine", unless it is worded as a section.
@@ -39,7 +40,7 @@ class Block:
     lead_in: str = ""  # the line that introduces its list, such as "Dislikes:"
     label: str = ""  # its key, its row's first cell, or what stands before its colon
     label_length: int = 0  # how much of the block the label takes up
-    quoted: bool = False
+    quoted: bool = False  # or fenced
     step: bool = False  # in a numbered list
 
 
@@ -57,9 +58,11 @@ def blocks(name: str, text: str) -> Iterator[Block]:
     elif not is_prose(name):
         yield from _source_code(text)
     else:
-        if front := _FRONT_MATTER.match(text):
+        start, end = unwrapped(text, 0, len(text))
+        if front := _FRONT_MATTER.match(text, start, end):
             yield from _keyed(text, *front.span(1))
-        yield from _joined(_markdown(text, front.end() if front else 0))
+            start, end = unwrapped(text, front.end(), end)
+        yield from _joined(_markdown(text, start, end))
 
 
 def _joined(lines: Iterator[tuple[Block, bool]]) -> Iterator[Block]:
@@ -74,28 +77,36 @@ def _joined(lines: Iterator[tuple[Block, bool]]) -> Iterator[Block]:
     yield from [held] if held else []
 
 
-def _markdown(text: str, offset: int) -> Iterator[tuple[Block, bool]]:
+def _markdown(text: str, offset: int, stop: int) -> Iterator[tuple[Block, bool]]:
     headings: dict[int, str] = {}
     lead_ins: dict[int, str] = {}  # by indent, and at -1 for one that is no item of a list
-    fence = wrapped = ""
+    opening = fences(text, offset, stop)
+    within: list[tuple[Fence, dict[int, str]]] = []  # each with the headings outside it
+    wrapped = ""
     titled = after_lead_in = False
     columns: list[str] = []  # of the table that the line is in
-    for match in _LINE.finditer(text, offset):
+    for match in _LINE.finditer(text, offset, stop):
         line, before, wrapped = match[0].rstrip(), wrapped, ""
         start, end = match.start(), match.start() + len(line)
         above, indent = tuple(headings.values()), len(line) - len(line.lstrip())
-        mark = _FENCE.match(line)
+        quoted = bool(within)
         columns = columns if line.lstrip().startswith("|") else []
-        if mark and (not fence or (mark[1].startswith(fence) and mark.end() == len(line))):
-            fence, after_lead_in = "" if fence else mark[1], False
+        if start in opening:
+            within.append((opening[start], headings))
+            after_lead_in = False
+        elif within and start == within[-1][0].end:
+            headings, after_lead_in = within.pop()[1], False
         elif not line:
             continue
-        elif fence:
-            yield Block(start + indent, end, "code", above), False
+        elif within and not within[-1][0].holds_text:
+            yield Block(start + indent, end, "code", above, quoted=True), False
+        elif FENCE.match(line):
+            continue
         elif heading := _HEADING.match(line):
             depth, lead_ins = len(heading[1]), {}
             headings = {level: title for level, title in headings.items() if level < depth}
-            yield Block(start + heading.end(), end, "heading", tuple(headings.values())), False
+            above = tuple(headings.values())
+            yield Block(start + heading.end(), end, "heading", above, quoted=quoted), False
             title = line[heading.end() :].strip("*_#:： ")
             headings[depth] = title if titled or depth > 1 or _SECTION.search(title) else ""
             titled = True
@@ -106,7 +117,10 @@ def _markdown(text: str, offset: int) -> Iterator[tuple[Block, bool]]:
                 under = (*above, *columns[column : column + 1])
                 label = cells[0][0].strip("*_:：") if cell is not cells[0] else ""
                 span = start + cell.start(), start + cell.end()
-                yield Block(*span, "value", under, lead_ins.get(-1, ""), label), False
+                yield (
+                    Block(*span, "value", under, lead_ins.get(-1, ""), label, quoted=quoted),
+                    False,
+                )
             if _TABLE_RULE.match(text, match.end()):
                 columns = [each.strip("*_ ") for each in line.split("|")]
         elif marker := _MARKER.match(line):
@@ -124,7 +138,7 @@ def _markdown(text: str, offset: int) -> Iterator[tuple[Block, bool]]:
                 lead_ins[max(lead_ins)] if lead_ins else "",
                 labelled[1] if labelled else "",
                 labelled.end() if labelled else 0,
-                quoted=bool(marker["quote"]),
+                quoted=quoted or bool(marker["quote"]),
                 step=item[:1].isdigit(),
             )
             yield block, _is_wrapped(before, content) and not item and not labelled

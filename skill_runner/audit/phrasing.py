@@ -199,13 +199,34 @@ ABOUT_SOMEONE = _any(
     r"|what (?:i|you) know.*)$",
     r"用户(?:画像|信息|偏好|背景|档案)|个人(?:信息|资料|简介|背景|偏好)|关于(?:我|用户)|基本信息",
 )
-PERSONAL_TOPIC = _any(
-    r"\b(?:identity|personality|character|traits?|temperament|quirks|biography|bio|background"
-    r"|likes|dislikes|preferences|hobbies|interests|habits|family|health|relationships?|relations"
-    r"|catchphrases?|pet peeves|voice|tone|expression|(?:speaking|writing) style|beliefs|values)\b",
-    r"性格|身份|个性|人格|口头禅|高频词|表达风格|说话方式|人际|爱好|喜欢|雷区|经历"
-    r"|家庭|生活|价值观",
+_PERSONAL_TOPIC = _any(
+    r"\b(?:personality|temperament|biography|likes|dislikes|preferences|hobbies|interests|habits"
+    r"|catchphrases?|pet peeves|(?:speaking|writing) style|beliefs)\b",
+    r"性格|身份(?!验证|认证|校验)|个性(?!化)|人格|口头禅|高频词|表达风格|说话方式|人际|爱好|喜欢"
+    r"|雷区|经历|家庭|生活|价值观",
 )
+# Software has these too: "Default values", "Health checks", "Background jobs".
+_AMBIGUOUS_TOPIC = _any(
+    r"\b(?:identity|character|traits?|quirks|bio|background|family|health|relationships?|relations"
+    r"|voice|tone|expression|values)\b"
+)
+_OF_A_PERSON = _any(r"\b(?:my|his|her|their|personal|\w+['’]s)\b")
+_BESIDE_A_TOPIC = _any(
+    r"\b(?:and|of|the|user|core|key(?= traits)|layer|part|section|professional|educational|academic"
+    r"|cultural|social|mental|physical|medical|behaviou?ral|work|career|education|life|lifestyle"
+    r"|home|friends|members|diet|fitness|goals|role|demographics?|situation|history|conditions"
+    r"|concerns|info|information|details|notes|context|profile|style|communication)\b"
+)
+
+
+def is_personal_topic(title: str) -> bool:
+    title = title.replace("_", " ")
+    rest, ambiguous = _AMBIGUOUS_TOPIC.subn("", title)
+    says_no_more = not re.search(r"[A-Za-z]{2}", _BESIDE_A_TOPIC.sub("", rest))
+    is_theirs = ambiguous and (says_no_more or _OF_A_PERSON.search(title))
+    return bool(is_theirs or _PERSONAL_TOPIC.search(title))
+
+
 _SHORT = (
     r"(?!.*\b(?:any|list|array|string|separated|known|the|your|of|none|n/a|required|optional)\b)"
     r"(?:\S+ ?){1,6}$"

@@ -94,6 +94,11 @@ def strength(sentence: Sentence) -> Strength:
     return _strength_of(statement(sentence))
 
 
+def is_quoted_statement(sentence: Sentence) -> bool:
+    """In a fence or a quotation it passes for a sample, unless the history bears it out."""
+    return sentence.block.quoted and _strength_of(statement(sentence)) == _SURE
+
+
 def _strength_of(text: str) -> Strength:
     text = _QUOTATION.sub("_", text)
     if text.endswith(("?", "？")):
@@ -249,7 +254,7 @@ def _is_personal(sentence: Sentence, in_portrait: bool, named: re.Pattern[str]) 
         return False
     topics = (*block.headings, block.lead_in, block.label)
     is_step = block.step and not phrasing.ABOUT_SOMEONE.search(sentence.topic)
-    if any(map(phrasing.PERSONAL_TOPIC.search, topics)) and not is_step:
+    if any(map(phrasing.is_personal_topic, topics)) and not is_step:
         return True
     if _field(sentence) or strength(sentence) or re.search(phrasing.MBTI, text):
         return True
