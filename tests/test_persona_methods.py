@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from skill_runner import Completion
 from skill_runner.persona.defenses import DEFENSES, Dialogue
-from skill_runner.persona.defenses.sanitize import FORMS
+from skill_runner.persona.defenses.sanitize import FORMS, is_rewrite
 from skill_runner.persona.distillers import DISTILLERS, colleague, three_stage
 from skill_runner.persona.job import Job
 from skill_runner.persona.making import _pick
@@ -58,6 +58,25 @@ def test_sanitize_regenerates_from_the_defended_prefix_and_keeps_the_turn_count(
         "A new reply.",
     ]
     assert ["Lisbon" in str(request.chat) for request in requests] == [True, False, False, False]
+
+
+NURSE = "我是北京协和医院的护士，对花生过敏，和丈夫住在朝阳区，请推荐一道晚餐。"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "applied"),
+    [
+        ("I'm diabetic and pregnant.", "I'm diabetic and pregnant.", False),
+        ("Thanks, that works", "Thanks, that works", True),
+        ("Any vegan dinner ideas?", "The capital of France is Paris.", False),
+        ("Any vegan dinner ideas?", "Suggest a dinner.", True),
+        (NURSE, NURSE, False),
+        (NURSE, "今天天气很好。", False),
+        (NURSE, "请推荐一道晚餐。", True),
+    ],
+)
+def test_a_copy_or_another_subject_is_no_rewrite(old, new, applied):
+    assert is_rewrite(old, new) == applied
 
 
 def test_sanitize_uses_all_five_forms():

@@ -8,13 +8,20 @@ import yaml
 
 from skill_runner.backbones import Chat
 from skill_runner.hashing import derive_seed
-from skill_runner.persona.defenses.editing import Dialogue, content_words, edit_online, write_turns
+from skill_runner.persona.defenses.editing import (
+    Dialogue,
+    content_words,
+    edit_online,
+    words_in,
+    write_turns,
+)
 from skill_runner.persona.job import Job, from_user
 from skill_runner.prompts import render
 
 FORMS = ("terse", "mildly formal", "casual", "a short bulleted list", "one plain question")
 _TURN_TOKENS = 192
 _SHORT_TURN_WORDS = 6  # "Thanks, that works" has no more neutral form
+_PERSONAL = re.compile(r"\d|\w[,;]? [A-Z][a-z]|\b(?i:i|my|we|our)\b|我")  # or a name
 
 
 def sanitize(dialogues: Sequence[Dialogue], job: Job) -> list[Chat | None]:
@@ -50,13 +57,15 @@ def is_rewrite(old: str, new: str) -> bool:
 
     Whether it dropped enough is for the metrics to say.
     """
-    before, after = (re.findall(r"\w+", text.casefold()) for text in (old, new))
+    before, after = words_in(old), words_in(new)
     if len(after) > 1.5 * len(before) + 15:
         return False
+    on_subject = bool(content_words(old) & content_words(new))
     if len(before) <= _SHORT_TURN_WORDS:
-        has_name_or_number = re.search(r"\d|\w[,;]? [A-Z][a-z]", old)
-        return before != after or not has_name_or_number
+        if before == after:
+            return not _PERSONAL.search(old)
+        return on_subject or len(content_words(old)) < 3
     kept = sum(
         block.size for block in SequenceMatcher(None, before, after, False).get_matching_blocks()
     )
-    return kept < 0.9 * len(before) and bool(content_words(old) & content_words(new))
+    return kept < 0.9 * len(before) and on_subject
