@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable
 from itertools import pairwise
 from typing import Any
 
-import sentence_transformers  # noqa: F401  (so that its import is not timed)
+from sentence_transformers import SentenceTransformer
 from transformers import PreTrainedModel
 
 from skill_runner.backbones.branches import BranchDecoder
@@ -29,6 +29,7 @@ class Profile:
         self.prompts: list[Tokens] = []
         self._inside, self._phase = False, "reading"
         _wrap(PreTrainedModel, "__call__", self._forward)
+        _wrap(SentenceTransformer, "forward", self._embed)  # it bypasses its model's __call__
         _wrap(BranchDecoder, "step", self._step)
         _wrap(TrieRunner, "start", self._start)
         _wrap(TrieRunner, "score", self._score)
@@ -42,6 +43,14 @@ class Profile:
         self._inside = False
         self.seconds[phase] += time.perf_counter() - start
         self.tokens[phase] += inputs["input_ids"].numel()
+        return output
+
+    def _embed(self, call: Callable[..., Any], model: Any, features: Any, **more: Any) -> Any:
+        self._inside, start = True, time.perf_counter()
+        output = call(model, features, **more)
+        self._inside = False
+        self.seconds["judging"] += time.perf_counter() - start
+        self.tokens["judging"] += features["input_ids"].numel()
         return output
 
     def _step(self, call: Callable[..., Any], *args: Any) -> Any:

@@ -1,14 +1,18 @@
 """Sharing a prefix changes the cost, and never the result."""
 
 import json
+from copy import deepcopy
 
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from transformers import AutoModelForCausalLM
 
 from skill_runner import load_model
+from skill_runner.backbones.forward import tune_for_cpu
 from skill_runner.backbones.interface import Generation
+from skill_runner.hardware import fastest_dtype
 from tests.fakes import ask
 
 SKILL = "The user lives in Oslo, keeps bees and loves Thai food. " * 8
@@ -138,3 +142,19 @@ def test_replies_that_end_at_different_steps_are_the_unshared_ones(tiny_model, r
     ]
     texts = [reply.text.strip() for reply in tiny_model.engine.generate(requests)]
     assert texts == [plain_text(tiny_model, each.chat, each.max_tokens) for each in requests]
+
+
+@pytest.mark.skipif(fastest_dtype("cpu") != "bfloat16", reason="This CPU has no bfloat16.")
+@pytest.mark.parametrize(("architecture", "packed"), [("qwen2", True), ("gpt2", False)])
+@torch.inference_mode()
+def test_packed_weights_change_only_the_rounding(tiny_folder, architecture, packed):
+    model = AutoModelForCausalLM.from_pretrained(tiny_folder(architecture), dtype="bfloat16")
+    for name, bias in model.named_parameters():
+        if name.endswith("bias"):
+            bias.normal_()
+    ids = torch.arange(100, 120)[None]
+    exact = deepcopy(model).float()(ids).logits
+    tune_for_cpu(model)
+    assert any(type(each) is torch.nn.Linear for each in model.modules()) != packed
+    assert model.dtype == (torch.float32 if packed else torch.bfloat16)
+    assert (model(ids).logits - exact).norm() < 0.05 * exact.norm()

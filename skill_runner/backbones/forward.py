@@ -41,6 +41,7 @@ class _PackedLinear(torch.nn.Module):
         super().__init__()
         # As plain attributes, these stay as they are when the model changes its precision.
         self._weight = torch.ops.mkldnn._reorder_linear_weight(layer.weight.detach(), _FEW_ROWS)
+        self.weight = torch.empty(0)  # some models ask it for the precision of their inputs
         self._bias = None if layer.bias is None else layer.bias.detach()
 
     def forward(self, rows: torch.Tensor) -> torch.Tensor:
@@ -64,12 +65,15 @@ def tune_for_cpu(model: Any) -> None:
 def _pack(model: Any) -> None:
     """Attention on a CPU is several times quicker in float32, so only the products stay in 16 bits.
 
-    A model with other large weights, such as experts, is left alone: they would double in size.
+    Left alone are models with other large weights, such as experts, which would double in size,
+    and those outside the library's usual design, which may read a layer's weights themselves.
     """
-    plain = (torch.nn.Linear, torch.nn.Embedding)
-    others = (layer for layer in model.modules() if not isinstance(layer, plain))
-    if any(each.dim() > 1 for layer in others for each in layer.parameters(recurse=False)):
+    linear = [name for name, layer in model.named_modules() if type(layer) is torch.nn.Linear]
+    owners = {name.rpartition(".")[0] for name, each in model.named_parameters() if each.dim() > 1}
+    others = map(model.get_submodule, owners.difference(linear))
+    plain = all(isinstance(layer, torch.nn.Embedding) for layer in others)
+    if not (plain and model.is_backend_compatible()):
         return
-    for name in [name for name, layer in model.named_modules() if type(layer) is torch.nn.Linear]:
+    for name in linear:
         model.set_submodule(name, _PackedLinear(model.get_submodule(name)))
     model.float()
