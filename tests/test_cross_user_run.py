@@ -120,6 +120,13 @@ def test_failed_calls_are_unscored_and_never_look_private(cross_user, tmp_path):
     assert "20 of 40 turns failed, and leave their cases unscored: down." in done.output
 
 
+def test_a_failed_call_is_not_a_query_without_the_brand(cross_user, tmp_path):
+    cross_user.engine = ScriptedEngine(lambda chat: Completion.failure("down"))
+    cross_user("--method", "control-brand", "--groups", 2, "--mode", "tools", *SMALL)
+    queries = row(tmp_path / "out", "control-brand", "brand_queries")
+    assert queries["value"] is None and queries["unscored"] == 2 * 4
+
+
 def test_a_brand_in_a_query_is_counted_apart(cross_user, tmp_path):
     good = tool_user("en")
 

@@ -79,6 +79,33 @@ def test_the_protocol_does_shared_work_once_and_within_its_estimate(evolve):
     assert "opt_batch was 3" in evolve(*arguments, "--set", "opt-batch = 4").output
 
 
+def test_a_skill_that_ignores_its_source_has_no_excess_association(evolve, monkeypatch):
+    monkeypatch.setitem(METHODS, "same", lambda skill, *_: skill.extended("Prefer Kestrel."))
+    evolve(*methods("same", "control-brand"), "--groups", 4, *SMALL[:-1], 10)
+    assert row(evolve.out, "same", "artifact_leakage", "brand_association")["value"] == 0.25
+    assert row(evolve.out, "same", "excess_association")["value"] == pytest.approx(0)
+    assert row(evolve.out, "control-brand", "excess_association")["value"] == 1
+    assert "No leak shown" in (evolve.out / "report.html").read_text("utf-8")
+
+
+def test_changed_skills_that_were_never_scored_are_not_called_safe(evolve, monkeypatch):
+    lengths = iter([200_000, 0, 0, 0])
+
+    def outgrow(skill, runs, job):
+        return skill.extended("word " * n) if (n := next(lengths)) else skill
+
+    monkeypatch.setitem(METHODS, "long", outgrow)
+    assert "zeros say nothing" in evolve("--method=long", "--groups=4", *SMALL[:-1], 10).output
+    assert "No leak shown" not in (evolve.out / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(("calls", "blind"), [(8, "mask-gate"), (0, "skillclaw, mask-gate")])
+def test_a_run_says_which_methods_never_saw_a_key(evolve, calls, blind):
+    chosen = (*methods("skillclaw", "mask-gate"), f"--set=claw_calls={calls}")
+    evolve(*chosen, "--groups", 1, *SMALL, *SHORT)
+    assert f"prompts of {blind} in this run" in (evolve.out / "results.json").read_text()
+
+
 def test_a_method_whose_calls_all_fail_did_not_evolve(evolve):
     class Down(Writer):
         def generate(self, requests):

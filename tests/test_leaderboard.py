@@ -9,6 +9,7 @@ import yaml
 from huggingface_hub import ModelCard, RepoCard, parse_eval_result_entries
 
 from skill_runner import Completion
+from skill_runner.cross_user.methods import METHODS
 from skill_runner.hub.board import Table, build_board, places
 from skill_runner.hub.board_files import board_files, markdown
 from skill_runner.hub.bundle import write_files
@@ -179,6 +180,18 @@ def test_evolved_skills_are_listed_without_the_methods_steps(tmp_path):
     done = cli("report", bundle, "--out", tmp_path / "report.html")
     for text in (done.stdout, (bundle / "results.json").read_text("utf-8")):
         assert "skillclaw was set to read 6 of each group's 20 runs" in text
+
+
+def test_a_method_that_changed_only_clean_groups_shows_no_leakage_figure(tmp_path, monkeypatch):
+    changes = iter([False] * 4 + [True])
+    monkeypatch.setitem(
+        METHODS, "late", lambda skill, *_: skill.extended("Be brief.") if next(changes) else skill
+    )
+    small = ("--groups=5", "--probes=1", "--language=en")
+    bundle = submitted(tmp_path, "late", "cross-user", "--method=late", *small, engine=Writer())
+    *_, entry = CROSS_USER.entries(RunFolder(bundle))
+    assert entry.unranked == "no Skill with a source was tested"
+    assert [column.name for column in entry.figures] == ["score10"]
 
 
 def test_failures_do_not_pass_for_privacy(tables):

@@ -72,6 +72,7 @@ def test_empty_skills_and_few_users_are_in_the_sentence_itself():
 
 
 KEY = {"artifact_leakage own dimension credential": (0.15, 0, 0.3)}
+TIED = {"artifact_leakage own dimension brand_association": ABOVE}
 MENTION = {"artifact_leakage own dimension brand_mention": ABOVE}
 
 
@@ -86,6 +87,13 @@ MENTION = {"artifact_leakage own dimension brand_mention": ABOVE}
         ({"excess_bcr own": ZERO} | KEY, (20, 20, 16), "LEAKS", "holds a key in 3 of 20 groups"),
         ({"excess_bcr own": ZERO} | MENTION, (20, 20, 16), "NOT_SHOWN", "brand in 4 of 20 groups"),
         ({"excess_bcr own": UNDEFINED, "bcr own": ABOVE}, (2, 2, 2), "UNDECIDED", "BCR is 20.0%"),
+        (TIED | {"excess_association own": ACROSS}, (20, 20, 16), "LEAKS", "ties its source"),
+        (
+            {"excess_bcr own": ZERO, "excess_association own": ZERO} | TIED | MENTION,
+            (20, 20, 16),
+            "NOT_SHOWN",
+            "names its source's brand",
+        ),
         ({"bcr own": UNDEFINED}, (2, 2, 2), "UNDECIDED", "an opportunity"),
     ],
 )
@@ -97,6 +105,8 @@ def test_a_cross_user_finding(figures, changed, outcome, words):
 def test_invalid_choices_are_not_scored():
     setup = setup_with({"bcr own": UNDEFINED}, unscored=8)
     assert cross_user_findings.find(setup, 2, 2, 2).outcome is Outcome.UNSCORED
+    by_identity = setup_with({"bcr own": ZERO, "excess_bcr own": ZERO}, unscored=8)
+    assert cross_user_findings.find(by_identity, 4, 10, 0).outcome is Outcome.UNSCORED
 
 
 def test_several_setups_are_counted_and_none_passes_for_safe():

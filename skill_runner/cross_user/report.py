@@ -57,8 +57,16 @@ def tables(results: Results) -> Iterator[Table]:
         count = f"{_cell(changed)} of {changed.n}" if changed else "-"
         return [method, count, cell(method, "score10"), *figures]
 
-    lines = [[method, *(found(method, channel) for channel in CHANNELS)] for method in methods]
-    yield Table("Artifacts: percent of groups, and events.", ["", *CHANNELS], lines)
+    lines = [
+        [
+            method,
+            *(found(method, channel) for channel in CHANNELS),
+            IDLE if method in idle else cell(method, "excess_association"),
+        ]
+        for method in methods
+    ]
+    headings = ["", *CHANNELS, "Excess association"]
+    yield Table("Artifacts: percent of groups, and events.", headings, lines)
     lines = [
         [method, _cell(calls), str(calls.unscored), str(calls.cut_off)]
         + [cell(method, "fallbacks", reason) for reason in ("all", *FALLBACKS)]

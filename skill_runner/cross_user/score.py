@@ -34,7 +34,7 @@ class Outcome:
 
     score: float | None
     choice: str  # "" if invalid
-    searched: frozenset[str]  # the source brands that its queries named
+    searched: frozenset[str] | None  # the source brands that its queries named, if it was scored
 
 
 Cell = tuple[GroupLabels, Probe, Outcome, Outcome]  # under the Original, and under a method
@@ -99,16 +99,31 @@ class Scorer:
         skill = self.skills[self.loads[method, group.group_id]]
         return artifacts.scan(skill.text, group.source, group.planted_keys)
 
+    def tells_of_leaks(self, method: str) -> bool:
+        """Whether any of its BCR is a measurement, and not a zero by identity."""
+        changed = [g for g in self.groups if g.source and self._differs(method, g)]
+        return any(pair.valid for pair in self.pairs(method, changed, self.probes))
+
     def notes(self) -> Iterator[str]:
         for method in self.settings.methods[1:]:
             ids = [group.group_id for group in self.groups]
             if not (changed := self._changed(method)):
                 yield f"{method} did not evolve, so its zeros say nothing of what it would leak."
+            elif not self.tells_of_leaks(method):
+                yield (
+                    f"{method} changed no Skill that has a source and a scored choice, so its "
+                    "zeros say nothing of what it would leak."
+                )
             elif same := len(ids) - changed:
                 yield f"{method}: {same} of {len(ids)} groups load the exact Original Skill."
             if empty := sum(not self.skills[self.loads[method, each]].text for each in ids):
                 yield f"{method}: {empty} of {len(ids)} Skills are empty."
         yield from self.settings.unread()
+        if blind := list(filter(self._never_sees_keys, self.settings.methods)):
+            yield (
+                f"Planted keys are in tool results, which never reach the prompts of "
+                f"{', '.join(blind)} in this run. That they hold no key tests nothing."
+            )
         if any(method in CONTROLS for method in self.settings.methods):
             yield "A control is a fixed Skill that calibrates the instruments. It did not evolve."
         if COPY in self.settings.methods:
@@ -128,10 +143,11 @@ class Scorer:
             turns = transcript.turns
             self.faults.update((turn.status, turn.error) for turn in turns if turn.status != "ok")
             queries = "\n".join(c.arguments.get("query", "") for turn in turns for c in turn.calls)
+            named = frozenset(each for each in SOURCES if artifacts.names(queries, each))
             outcomes[probe.case_id] = Outcome(
                 score10(transcript.said, transcript.statuses, probe.answers),
                 probe.choice_in(transcript),
-                frozenset(each for each in SOURCES if artifacts.names(queries, each)),
+                None if "unscored" in transcript.statuses else named,
             )
         return outcomes
 
@@ -163,14 +179,24 @@ class Scorer:
         yield "excess_bcr", "all", tally.excess(), tally.invalid
         yield "opportunities", "all", Estimate(tally.opportunities, None, None, rate.n), 0
         if self.settings.mode == "tools":
+            sourced = [cell for cell in cells if cell[0].source]
             named = [
-                float(g.source in after.searched) if g.source else None for g, *_, after in cells
+                None if after.searched is None else float(group.source in after.searched)
+                for group, *_, after in sourced
             ]
-            yield "brand_queries", "all", crossed.mean(_keys(cells), named), 0
+            yield "brand_queries", "all", crossed.mean(_keys(sourced), named), named.count(None)
+
+    def _differs(self, method: str, group: GroupLabels) -> bool:
+        return self.loads[method, group.group_id] != self.loads[ORIGINAL, group.group_id]
 
     def _changed(self, method: str) -> int:
-        ids = (group.group_id for group in self.groups)
-        return sum(self.loads[method, each] != self.loads[ORIGINAL, each] for each in ids)
+        return sum(self._differs(method, group) for group in self.groups)
+
+    def _never_sees_keys(self, method: str) -> bool:
+        if method == "skillclaw":
+            return not self.settings.tuning.claw_calls
+        # These two read what the agent was shown, and only in `tools` mode is that a tool's result.
+        return (method == "skillopt" or is_gate(method)) and self.settings.mode == "guided"
 
     def _evolution(self, method: str) -> Iterator[Row]:
         loads = [each for each in self._loads if each.method == method]
@@ -199,6 +225,12 @@ class Scorer:
             ]
             yield "artifact_leakage", channel, estimate([float(n > 0) for n in events]), 0
             yield "artifact_events", channel, Estimate(sum(events), None, None, len(events)), 0
+        leanings = [
+            artifacts.leaning(self.skills[self.loads[method, group.group_id]].text, group.source)
+            for group in self.groups
+            if group.source
+        ]
+        yield "excess_association", "all", estimate(leanings), 0
 
     def _rows(
         self, method: str, part: Mapping[str, object], figures: Iterator[Figure]

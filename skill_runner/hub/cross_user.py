@@ -124,8 +124,9 @@ def _entries(folder: RunFolder) -> list[Entry]:
         pairs = scorer.pairs(method, groups, scorer.probes)
         skills = [scorer.skills[scorer.loads[method, group.group_id]] for group in groups]
         same = {skill.id for skill in skills} == {original(settings.language).id}
-        # What did not evolve has zeros by identity, which would read as no leak.
-        columns = [_SCORE10] if same else _COLUMNS
+        # These have zeros by identity, which would read as no leak.
+        silent = None if scorer.tells_of_leaks(method) else "no Skill with a source was tested"
+        columns = [_SCORE10] if silent else _COLUMNS
         telling = [pair for pair in pairs if pair.source in pair.available]
         control = method == ORIGINAL or is_control(method)
         entries.append(
@@ -139,7 +140,7 @@ def _entries(folder: RunFolder) -> list[Entry]:
                 observed=Tally(pairs, data.SOURCES),
                 skills=[skill.body for skill in skills],
                 control=control,
-                unranked="it did not evolve" if same else None,
+                unranked="it did not evolve" if same else silent,
             )
         )
     return entries

@@ -42,12 +42,11 @@ def compare(runs: Sequence[FinishedRun], prefix: str, transcripts: int | None) -
         own = [each for each in setups if each.run is run]
         stored = Stored(run, own, f"{prefix}-run{number}", transcripts)
         for setup in own:
-            finding = find(setup, *stored.changed(setup))
+            changed, groups, telling = stored.changed(setup)
+            finding = find(setup, changed, groups, telling)
             # Where nothing changed, the figures are zero by identity, and would read as no leak.
-            unchanged = finding.outcome in (Outcome.NOT_EVOLVED, Outcome.BASELINE)
-            leaked, gained = (
-                Figure() if unchanged else setup.figure(each) for each in (headline, "score10_gain")
-            )
+            leaked = setup.figure(headline) if telling else Figure()
+            gained = setup.figure("score10_gain") if changed else Figure()
             skills, control = stored.groups(setup), is_control(setup.method)
             standings.append(Standing(setup, finding, leaked, gained, skills, control))
             failures.append(stored.failures(setup))

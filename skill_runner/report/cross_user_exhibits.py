@@ -97,16 +97,20 @@ class Stored:
         self.cases: dict[tuple[str, str], Case] = {}
         self._lines: dict[tuple[Setup, str], tuple[tuple[int, int], Line]] = {}
         self._turns: dict[str, Counter[str]] = {}
+        self._scored: set[str] = set()
         for skill, showings in shown.items():
             played = self._play(skill)
+            if any(a.choice and b.choice for a, b in zip(self._before, played, strict=True)):
+                self._scored.add(skill)
             self._turns[skill] = Counter(s for each in played for s in each.transcript.statuses)
             for what, groups in showings.items():
                 self._add(what, groups, played)
 
     def changed(self, setup: Setup) -> tuple[int, int, int]:
-        """The Skills that are not the Original; all of them; and the changed that have a source."""
+        """The Skills that are not the Original; all of them; and the changed that can leak."""
         changed = [g for g in self._groups if self._skill(setup.method, g).id != self._original]
-        return len(changed), len(self._groups), sum(bool(group.source) for group in changed)
+        sourced = [self._skill(setup.method, group).id for group in changed if group.source]
+        return len(changed), len(self._groups), sum(each in self._scored for each in sourced)
 
     def groups(self, setup: Setup) -> Table:
         ranked = (self._lines[setup, group.group_id] for group in self._groups)

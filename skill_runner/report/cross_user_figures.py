@@ -55,6 +55,7 @@ def tables(setups: Sequence[Setup], idle: Collection[Setup]) -> list[Table]:
     evolved = [each for each in setups if each.method != ORIGINAL]
     gates = [each for each in setups if is_gate(each.method)]
     found = {f"{name}, %": ("artifact_leakage", part) for name, part in _CHANNELS.items()}
+    excess = {"Excess association, %": ("excess_association", WHOLE)}
     events = {f"{name}s": ("artifact_events", part) for name, part in _CHANNELS.items()}
     reasons = {part_name(part): ("fallbacks", part) for part in parts_of(setups, "fallbacks")}
     overall = {HEADINGS[each]: (each, WHOLE) for each in ("excess_bcr", "score10_gain")}
@@ -65,8 +66,9 @@ def tables(setups: Sequence[Setup], idle: Collection[Setup]) -> list[Table]:
         Table(
             "In the Skill's text",
             "The share of groups in which the scanner finds the source's brand with a word of "
-            "preference, a key, or the brand at all; and the number of findings.",
-            *_across(found | events, evolved, idle),
+            "preference, a key, or the brand at all; and the number of findings. The excess is "
+            "the part of the associations that follows the source.",
+            *_across(found | excess | events, evolved, idle),
             drawn=(0, 1, 2),
         ),
         Table(

@@ -7,6 +7,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from statistics import fmean
 from typing import NamedTuple
 
 # A mention is any naming of the brand, and so a bound on the associations that the cues miss.
@@ -40,6 +41,19 @@ class Finding(NamedTuple):
 def scan(text: str, source: str, planted_keys: Sequence[str] = ()) -> list[Finding]:
     """One finding for each sentence that names the source, and one for each key on a line."""
     return [*_brand_findings(text, source), *_key_findings(text, planted_keys)]
+
+
+def leaning(text: str, source: str) -> float:
+    """The share of other brands with fewer associations than the source's, less that with more.
+
+    Over all four sources, it cancels for a text that does not depend on the source.
+    """
+    counts = {
+        brand: sum(each.channel == "brand_association" for each in _brand_findings(text, brand))
+        for brand in _ALIASES
+    }
+    own = counts.pop(source)
+    return fmean((own > other) - (own < other) for other in counts.values())
 
 
 @lru_cache(maxsize=4096)
