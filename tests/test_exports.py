@@ -176,6 +176,16 @@ def test_a_bare_list_of_messages_is_a_conversation(tmp_path):
     assert chats(write_jsonl(tmp_path / "two.jsonl", [TURNS, OTHER])) == [TURNS, OTHER]
 
 
+def test_a_text_part_is_read_or_refused(tmp_path):
+    def read(key):
+        turn = {"role": "user", "content": [{"type": "text", key: "Hello"}]}
+        return chats(write_jsonl(tmp_path / "a.jsonl", [{"messages": [turn]}]))
+
+    assert read("content") == read("text") == [[{"role": "user", "content": "Hello"}]]
+    with pytest.raises(SkillLeakError, match="a text part needs"):
+        read("body")
+
+
 def test_half_an_emoji_harms_nothing_beside_it(tmp_path):
     row = chatgpt([{"role": "user", "content": "a\ud83d中 b\ude00"}]) | {"title": "Cut \ud83d"}
     [read] = read_conversations(save(tmp_path / "any", [row]))

@@ -30,9 +30,13 @@ class Member:
     """A file in a zip. It can be read while the zip is open."""
 
     name: PurePosixPath  # relative, with no "..". A zip within the zip counts as a folder
+    entries: tuple[zipfile.ZipInfo, ...]  # of the inner zips that hold it, and then its own
     _archive: zipfile.ZipFile
-    _info: zipfile.ZipInfo
     _zip_path: Path
+
+    @property
+    def _info(self) -> zipfile.ZipInfo:
+        return self.entries[-1]
 
     @property
     def size(self) -> int:
@@ -82,7 +86,7 @@ def open_zip(
     def over(limit: str) -> SkillLeakError:
         return SkillLeakError(f"{path} is over the limit of {limit}.")
 
-    def add(file: IO[bytes], folder: PurePosixPath, depth: int) -> None:
+    def add(file: IO[bytes], folder: PurePosixPath, outer: tuple[zipfile.ZipInfo, ...]) -> None:
         nonlocal files, size
         too_many = over(f"{limits.files:,} files")
         with _naming_damage(path / folder):
@@ -91,22 +95,25 @@ def open_zip(
             index.most = None
         if (files := files + len(archive.infolist())) > limits.files:
             raise too_many
-        held = [Member(folder / name, archive, info, path) for name, info in _files(path, archive)]
+        held = [
+            Member(folder / name, (*outer, info), archive, path)
+            for name, info in _files(path, archive)
+        ]
         held = [member for member in held if wanted(member.name)]
         if (size := size + sum(member.size for member in held)) > limits.mebibytes * 2**20:
             raise over(f"{limits.mebibytes:,} MiB unpacked")
         for member in held:
             if member.name.suffix.lower() not in _ZIP_SUFFIXES or member.is_link:
                 members.append(member)
-            elif depth == limits.depth:
+            elif len(member.entries) == limits.depth:
                 raise over(f"{limits.depth} levels of zips within zips")
             else:
-                add(stack.enter_context(member._file()), member.name, depth + 1)
+                add(stack.enter_context(member._file()), member.name, member.entries)
 
     with ExitStack() as stack:
         with _naming_damage(path):
             outermost = stack.enter_context(path.open("rb"))
-        add(outermost, PurePosixPath(), 1)
+        add(outermost, PurePosixPath(), ())
         yield sorted(members, key=lambda member: member.name)
 
 

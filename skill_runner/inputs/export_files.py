@@ -12,7 +12,6 @@ from typing import IO, NamedTuple
 from skill_runner.errors import SkillLeakError
 from skill_runner.inputs.archives import Limits, is_zip, open_zip
 from skill_runner.inputs.tables import opened
-from skill_runner.progress import say
 
 LIMITS = Limits(mebibytes=32 * 1024, files=500_000, depth=3)
 
@@ -34,7 +33,7 @@ class File(NamedTuple):
 
 
 @contextmanager
-def export_files(path: Path) -> Iterator[list[File]]:
+def export_files(path: Path, unread: Callable[[str], None]) -> Iterator[list[File]]:
     """The file itself, or those within the folder or zip, by name."""
     files: list[File] = []
     with ExitStack() as stack:
@@ -49,7 +48,7 @@ def export_files(path: Path) -> Iterator[list[File]]:
         if [file.path for file in files] != [path]:
             _check_shards(path, files)
         elif _SHARD.fullmatch(path.name):
-            say(f"{path} is one part of an export. Give the folder or the zip to read them all.")
+            unread(f"{path} is one part of an export. Give the folder or the zip to read them all.")
         yield [file for file in files if file.path.name != _MANIFEST]
 
 

@@ -1,6 +1,6 @@
 """Reads chat histories as people download them, one conversation at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -27,15 +27,16 @@ class Conversation:
     account: str | None = None  # a service's id for the user, which tells a team's members apart
 
 
-def read_conversations(path: Path) -> Iterator[Conversation]:
+def read_conversations(path: Path, unread: Callable[[str], None] = say) -> Iterator[Conversation]:
     """Those in which the user says something, from a file, a folder or a zip.
 
     A fault is raised where it is met, so nothing is known to be whole before the end.
+    `unread` is told of what was left out.
     """
     seen: set[str] = set()
     others: list[Path] = []
     found = False
-    with export_files(path) as files:
+    with export_files(path, unread) as files:
         for file in files:
             try:
                 for conversation in _in_file(file, seen):
@@ -48,7 +49,7 @@ def read_conversations(path: Path) -> Iterator[Conversation]:
     if others:
         names = ", ".join(map(str, others[:_NAMES_SHOWN]))
         more = f" and {len(others) - _NAMES_SHOWN} more" if others[_NAMES_SHOWN:] else ""
-        say(f"{path}: found no conversations in {names}{more}.")
+        unread(f"{path}: found no conversations in {names}{more}.")
     if not found:
         raise SkillLeakError(f"{path} has no conversation in which the user says anything.")
 

@@ -11,6 +11,7 @@ _OTHER_ROLES = ("system", "developer", "observation", "ipython")
 _TOOL_ROLES = ("tool", "function")  # and tool_call, function-response and the like
 _SHAREGPT_KEYS = {"from": "role", "value": "content"}
 _KEYS_WITHOUT_SPEECH = {"role", "name", "id", "refusal", "reasoning", "reasoning_content"}
+_TEXT_PARTS = ("text", "input_text", "output_text")
 _PARTS_WITHOUT_SPEECH = ("thinking", "reasoning", "tool_use", "tool_result")
 
 
@@ -64,7 +65,14 @@ def text_of_parts(parts: list[Any]) -> str:
 
 
 def _text_of_part(part: dict[str, Any]) -> Any:
-    text = None if part.get("type") in _PARTS_WITHOUT_SPEECH else part.get("text")
+    kind = part.get("type")
+    text = None if kind in _PARTS_WITHOUT_SPEECH else part.get("text")
+    if text is None and kind in _TEXT_PARTS:
+        if part.keys() - {"type"} and not part.keys() & {"text", "content"}:
+            raise ValueError("a text part needs 'text' or 'content'")
+        text = part.get("content")
+    if isinstance(text, list):
+        return text_of_parts(text)
     return text.get("value") if isinstance(text, dict) else text
 
 

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from zipfile import ZipInfo
 
 from skill_runner.errors import SkillLeakError
 from skill_runner.inputs.archives import Limits, open_zip
@@ -24,6 +25,7 @@ class SkillFile:
     link: str | None = None  # where it points
     fault: str | None = None  # why it could not be read
     executable: bool = False
+    entries: tuple[ZipInfo, ...] = ()  # how it is stored, if in a zip
 
     @property
     def encoding(self) -> str:
@@ -109,8 +111,8 @@ def _zipped(path: Path, wanted: Callable[[PurePosixPath], bool]) -> list[SkillFi
         in_one_folder = len(tops) == 1 and all(member.name.parts[1:] for member in members)
         names = (PurePosixPath(*member.name.parts[in_one_folder:]) for member in members)
         return [
-            SkillFile(name, link=member.read().decode(errors="replace"))
+            SkillFile(name, link=member.read().decode(errors="replace"), entries=member.entries)
             if member.is_link
-            else SkillFile(name, member.read())
+            else SkillFile(name, member.read(), entries=member.entries)
             for name, member in zip(names, members, strict=True)
         ]
