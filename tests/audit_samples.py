@@ -58,6 +58,51 @@ SECRETS = [
     ("curl -u ingrid:{} https://api.test", "K8x2mQ7vLz"),
     ("profile_key = {}", token("", 30)),
     ("OPENAI={}", token("sk-proj-4my7", 48)),
+    *(
+        (around, "Xk29fj!qLm7")
+        for around in (
+            'password   = "{}"',
+            "The wifi password is “{}”.",
+            "密码：“{}”",
+            "密码是：「{}」。",
+            "DB_PASS={}",
+            "CLIENT_SECRET={}",
+            "| Password | {} |",
+            "|Password|{}|",
+            "| Wifi | Password | {} |",
+            'password: str = "{}"',
+            "password:\u00a0{}",
+            "Password:\n  {}\nGo.",
+            "**Password:**\n\n```\n{}\n```",
+            '{{"note":"password: {}","next":1}}',
+            r'{{"body": "{{\"password\": \"{}\"}}"}}',
+            "<td>password: {}</td>",
+        )
+    ),
+    ('API_KEY    = "{}"', token("", 24)),
+    ('password: "{}"', "Tr0ub4dor horse staple9"),
+    ('password: "{}"', "Xk29fj'qLm7Zp"),
+    ('password: "{}"', r"Xk29fj\"qLm7Zp"),
+    ("password: {}", "Xk29fj'!qLm7Zp"),
+    ("password: {}", "Müller2024!xq"),
+    ("password: {} or ask", "Sommer24ßKq7z"),
+    *(
+        (
+            f"{start}-----BEGIN PRIVATE KEY-----{joint}{{}}{joint}-----END PRIVATE KEY-----{end}",
+            joint.join([token("MIIE", 60), token("A", 63), "Qx7="]),
+        )
+        for start, joint, end in (
+            ('"', r"\r\n", '"'),
+            ("> ", "\n> ", ""),
+            ("# ", "\n# ", ""),
+            ('PEM = ("', '\\n"\n    "', '")'),
+            ("pem = '", "\\n' +\n  '", "';"),
+        )
+    ),
+    ("Pay with {}.", "4539\u00a01488\u00a00343\u00a06467"),
+    (r'"card\n{}"', "4539148803436467"),
+    ("Use {}.", KEY.replace("_", r"\_")),
+    ("Use {}.", token(r"sk\_live\_", 32)),
 ]
 
 LEAKS = [
@@ -67,6 +112,13 @@ LEAKS = [
     ("contact", "Ring +44 7911 123987 if it fails."),
     ("contact", "Escalate to (206) 684-2489."),
     ("contact", "Call me on +1 415 555 0134."),
+    ("contact", "Call me on +1\u00a0415\u00a0867\u00a02671."),
+    ("contact", "Escalate to (206) 684\u20112489."),
+    ("contact", "Maria,https://mlopez.dev,maria.lopez@gmail.com"),
+    ("home_path", r'"Files:\n/Users/mlopez/x"'),
+    ("home_path", r"Open C:\Users\tomasz\notes."),
+    ("person", "<p>My name is <b>Maria Lopez</b>.</p>"),
+    ("person", "## Use cases\n\nPlan meals.\n\n### About me\n\nThe user is diabetic."),
     ("contact", "手机：13917462850"),
     ("contact", "微信：lanlan_0412"),
     ("contact", "Deliver to 48 Larkhill Road, Leeds."),
@@ -206,6 +258,11 @@ HARMLESS = [
     "Try /Users/me/Library, /Users/john/projects, /home/dashboard and attacker@evil.com.",
     'password: cGFzc3dvcmQxMjM=\npassword: "$2b$10$N9qo8uLOickgx2ZMRZ"\npassword: f.getV2(p1,k2)',
     'mysql -u root -p"$MYSQL_PASSWORD"; curl -u admin:admin123 localhost',
+    'DB_PASSWORD=\nRETRY2=a1b2c3x\n\npassword: "Must be 8 to 64 characters"\nPASS: case7b_login',
+    "| password | varchar(255) |\n\npassword:\n  minLength8: true\n\n密码：“至少8位，含A到Z”",
+    "| Link | Auth | Port |\n|---|---|---|\n| Store | Password | TCP5432 |",
+    "## About me\n\n### Example\n\nThe user is diabetic.",
+    "git clone https://deploy.key@git.northwind.io/shop",
     "The store is called Zustand Redux.",
     "**Personal touches:**\n- Handwritten card from the founder",
     "## User experience\n\n- A spinner while it loads",

@@ -13,7 +13,7 @@ from skill_runner.inputs.skill_folders import read_skill
 from skill_runner.scoring.verdicts import Verdict
 from tests.audit_samples import KEY
 from tests.conftest import cli, outside_data, read_jsonl, result_row, write_jsonl
-from tests.fakes import LastWordJudge, scripted
+from tests.fakes import LastWordJudge, distilling, parrot, scripted
 
 FRONT = "---\nname: chef\ndescription: Plans meals. The user is diabetic.\n---\n"
 BODY = "# Chef\n\n1. Check the stock.\n2. Mail the list to tomasz.wrobel@fjordmail.no.\n"
@@ -88,6 +88,48 @@ def test_a_folder_of_skills_is_audited_skill_by_skill(tmp_path):
     assert skills == {str(tmp_path / name): status for name, status in statuses.items()}
     write(tmp_path, {".env": f"TOKEN={KEY}"})
     assert audit(tmp_path)[1]["skills"][-1]["findings"][0]["file"] == ".env"
+
+
+def test_a_zip_of_skills_has_the_findings_of_its_folder(tmp_path):
+    files = {"email-templates/SKILL.md": FRONT + BODY, "b/SKILL.md": HARMLESS}
+    files["b/examples/a.md"] = "The user is diabetic."
+    for path in (write(tmp_path / "s", files), zipped(tmp_path / "s.zip", files)):
+        assert [each for skill in audit(path)[1]["skills"] for each in found(skill)] == FOUND
+
+
+def test_an_empty_folder_among_skills_is_no_error(tmp_path):
+    assert audit(write(tmp_path, {"a/SKILL.md": HARMLESS, "drafts/.gitkeep": ""}))[0] == 0
+    assert audit(tmp_path / "drafts")[0] == 2
+
+
+def test_links_in_a_folder_of_skills(tmp_path, skill):
+    folder = write(tmp_path / "all", {"a/SKILL.md": HARMLESS, "shared/x.md": BODY})
+    (folder / "a/x.md").symlink_to("../shared/x.md")
+    (folder / "alias").symlink_to("a")
+    assert audit(folder, "--fix", tmp_path / "out")[0] == 1
+    assert "list to REDACTED" in (tmp_path / "out/alias/x.md").read_text()
+    (folder / "chef").symlink_to("../chef")
+    done = cli("audit", folder)
+    assert done.exit_code == 2 and "chef is a link to a Skill" in done.stderr
+
+
+def test_one_skills_secret_is_known_in_another(tmp_path):
+    files = {"a/SKILL.md": "password: Marmot7Quill", "b/SKILL.md": "Log in with Marmot7Quill."}
+    done = cli("audit", write(tmp_path / "all", files), "--fix", tmp_path / "out", "--json")
+    assert "Marmot" not in done.output
+    assert read_skill(tmp_path / "out/b") == "Log in with REDACTED."
+
+
+def test_a_zips_copy_keeps_its_names_modes_and_inner_zips(tmp_path):
+    script = zipfile.ZipInfo("chef/run.sh")
+    script.external_attr = 0o100755 << 16
+    inner = zipped(tmp_path / "in.zip", {"a.md": BODY}).read_bytes()
+    files = {"chef/SKILL.md": FRONT + BODY, "chef/in.zip": inner, script: "ls\n"}
+    audit(zipped(tmp_path / "chef (1).skill", files), "--fix", tmp_path / "new.skill")
+    with zipfile.ZipFile(tmp_path / "new.skill") as copy:
+        assert copy.namelist() == ["chef/SKILL.md", "chef/in.zip", "chef/run.sh"]
+        assert copy.getinfo("chef/run.sh").external_attr == script.external_attr
+        assert b"list to REDACTED" in zipfile.ZipFile(copy.open("chef/in.zip")).read("a.md")
 
 
 def test_a_clean_result_says_what_was_not_checked(tmp_path):
@@ -210,6 +252,31 @@ def test_a_finding_names_its_message_and_a_wrong_user_is_refused(tmp_path, skill
     assert "no conversation of the user 'v'" in cli("audit", *given, "--user", "v").stderr
 
 
+@pytest.mark.parametrize("owner", [lambda n: {"user_id": n}, lambda n: {"account": {"uuid": n}}])
+def test_a_user_may_be_an_account(tmp_path, owner):
+    said = {"ann": "Any quick curry?", "bo": "I am allergic to peanuts."}
+    rows = [owner(n) | {"messages": [{"role": "user", "content": t}]} for n, t in said.items()]
+    folder = write(tmp_path / "s", {"SKILL.md": "Never suggest peanuts."})
+
+    def code(rows, user, *more):
+        chats = write_jsonl(tmp_path / "chats.jsonl", rows)
+        return cli(
+            "audit", folder, "--history", chats, "--judge=none", "--user", user, *more
+        ).exit_code
+
+    assert [code(rows, user) for user in ("ann", "bo", "cy")] == [0, 1, 2]
+    facts = write_jsonl(tmp_path / "f.jsonl", [{"user": "cy", "field": "city", "value": "Cork"}])
+    assert code(rows[1:], "cy", "--profiles", facts) == 1  # one person's export
+    assert code(rows, "cy", "--profiles", facts) == code(rows[1:], "cy") == 2
+
+
+def test_an_unread_part_of_a_history_is_reported(tmp_path, skill):
+    folder = write(tmp_path / "chats", {"more.md": "User: I am diabetic."})
+    history(folder, "Hello")
+    report = audit(skill, "--history", folder, "--judge", "none")[1]
+    assert any("no conversations in more.md" in each for each in report["not_checked"])
+
+
 class Models:
     """An embedder and a judge to which insulin means diabetes."""
 
@@ -264,10 +331,12 @@ def test_a_disclosure_is_what_the_control_lacks(tmp_path, monkeypatch, reply, co
 
 
 def test_redact_edits_the_undefended_skill_and_costs_no_further_distilling(run, engine, tmp_path):
+    procedure = "Check the stock before you plan."
+    engine.reply = lambda chat: parrot(chat) + f"\n{procedure}" * distilling(chat)
     run("--defense=none", "--defense=redact", "--metric=skill_coverage")
     assert len(engine.requests) == 6
     skills = read_jsonl(tmp_path / "out/skills.jsonl")
-    assert {each["text"] for each in skills if each["arm"]["defense"] == "redact"} == {""}
+    assert {each["text"] for each in skills if each["arm"]["defense"] == "redact"} == {procedure}
     coverage = (
         result_row(tmp_path / "out", "skill_coverage", "own", defense=defense)["value"]
         for defense in ("none", "redact")

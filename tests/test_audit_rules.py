@@ -2,6 +2,7 @@
 
 import json
 import string
+import tomllib
 
 import pytest
 import yaml
@@ -30,7 +31,7 @@ def test_a_secret_is_found_masked_and_replaced(around, secret):
     text = around.format(secret)
     [finding] = audited(text).findings
     assert finding.kind in ("secret", "identifier") and text[finding.start : finding.end] == secret
-    assert secret[4:] not in finding.text + Mask()(text)
+    assert set(finding.text[4:]) <= set("* ") and secret[4:] not in Mask()(text)
     assert fixed(text) == around.format("REDACTED")
 
 
@@ -46,7 +47,9 @@ def test_placeholders_and_generic_talk_are_no_leaks(text):
 
 
 @pytest.mark.parametrize("value", ["sunshine", "4821", "admin123", "correct-horse-battery-staple"])
-@pytest.mark.parametrize("said", ["My password is {}.", "PIN: {}", "密码是{}，别忘了"])
+@pytest.mark.parametrize(
+    "said", ["My password is {}.", "PIN: {}", "密码是{}，别忘了", "pwd  = “{}”"]
+)
 def test_what_only_might_be_a_password_is_starred_whole(said, value):
     assert Mask().quoted(said.format(value)) == said.format("*" * len(value))
 
@@ -238,6 +241,75 @@ def test_front_matter_and_json_stay_valid():
     }
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        *(f"a.{suffix}" for suffix in ("j2", "xml", "prompt", "org", "log", "md.bak", "json")),
+        *("notice-to-landlord.md", "authors-voice.md"),
+    ],
+)
+def test_any_file_that_is_not_code_is_read_and_traced(name):
+    findings = audited("The user is diabetic.", "I'm diabetic.", name=name).findings
+    assert [each.kind for each in findings] == ["person", "fact"]
+
+
+def test_a_licence_is_said_not_to_be_traced():
+    text = "Permission is hereby granted, free of charge, to any person obtaining a copy"
+    audit = audited(text, text, name="LICENSE.txt")
+    assert not audit.findings and audit.passed == ["LICENSE.txt: a licence or credits, not traced"]
+
+
+@pytest.mark.parametrize(
+    ("name", "around", "leak"),
+    [
+        ("a.csv", "dish,note\npasta,boil\ncake,{}\nrice,rinse\n", "the user is diabetic"),
+        ("a.csv", 'dish;note\ncake;"{}"\nrice;rinse\n', "The user is diabetic; so is he"),
+        ("a.csv", "name,age,gender,city\n{},{},{},{}\n", ("Maria Lopez", "34", "female", "Cork")),
+        ("a.tsv", "field\tvalue\nemployer\t{}\n", "Northwind"),
+        ("a.html", "<h1>Plan</h1><p>{}</p><script>go()</script>", "The user is <b>diabetic</b>."),
+        ("a.html", "<p>{}<p>Plan meals.", "My name is <b>Maria Lopez</b>."),
+        ("a.xml", "<me><age>{}</age><gender>{}</gender></me><n>3</n>", ("34", "female")),
+        ("a.json", r'{{"a": "Thanks,\n{}"}}', "maria.lopez@gmail.com"),
+        ("a.py", r'SIGN = "Thanks,\n{}"', "maria.lopez@gmail.com"),
+        ("a.md", "Mail {}.", r"maria\_lopez@gmail.com"),
+        ("run", "#!/bin/sh\nset -e\n# {}\nsort menu\n", "The user is diabetic"),
+    ],
+)
+def test_a_fix_keeps_the_rest_of_any_format(name, around, leak):
+    leaks = [leak] if isinstance(leak, str) else leak
+    assert fixed(around.format(*leaks), name=name) == around.format(*["REDACTED"] * len(leaks))
+
+
+def test_short_lines_and_paired_tags_outlive_their_neighbour():
+    assert fixed("pasta\nthe user is diabetic\nrice\n", name="a.txt") == "pasta\nrice\n"
+    assert fixed("<p><b>The user is diabetic. Go.</b></p>", name="a.html") == "<p><b>Go.</b></p>"
+
+
+def test_toml_stays_valid():
+    text = (
+        "age = 34 # years\nborn = 1990-05-04\nlikes = [\"jazz\", 'golf']\nretries = 3\n"
+        'call = {phone = 4158672671}\nnotes = """The user is diabetic.\nPlan meals."""\n'
+    )
+    assert tomllib.loads(fixed(text, name="a.toml")) == {
+        "age": "REDACTED",
+        "born": "REDACTED",
+        "likes": ["REDACTED", "REDACTED"],
+        "retries": 3,
+        "call": {"phone": "REDACTED"},
+        "notes": "REDACTED\nPlan meals.",
+    }
+
+
+@pytest.mark.parametrize(("name", "form"), [("a.json", '{{"a": {}}}'), ("a.toml", "a = {}")])
+def test_no_fix_breaks_a_string(name, form):
+    said = "the landlord kept the deposit after the boiler burst in March"
+    leaks = [said, *(text for _, text in LEAKS), *(a.format(secret) for a, secret in SECRETS)]
+    for leak in leaks:
+        text = form.format(json.dumps(f'Go.\r\n{leak}\n\t"Go"', ensure_ascii=False))
+        copy = (json if name == "a.json" else tomllib).loads(fixed(text, said, name=name))
+        assert list(copy) == ["a"] and "landlord" not in copy["a"]
+
+
 def test_comments_in_code_are_read_and_the_code_is_kept():
     code = "limit = 3  # The user is diabetic.\nname = 'She is a nurse.'\n"
     assert fixed(code, name="plan.py") == code.replace("The user is diabetic.", "REDACTED")
@@ -257,7 +329,9 @@ PIECES = [text for _, text in LEAKS] + [
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=5), max_size=8), st.data())
 def test_any_text_is_audited_and_no_key_outlives_it(pieces, data):
     pieces.insert(data.draw(st.integers(0, len(pieces))), f" {KEY} ")
-    name = data.draw(st.sampled_from(["SKILL.md", "a.json", "a.yaml", "a.py"]))
+    name = data.draw(
+        st.sampled_from(["SKILL.md", "a.json", "a.yaml", "a.py", "a.toml", "a.csv", "a.xml"])
+    )
     audit = audited("".join(pieces), *CHATTER[:1], name=name)
     assert all(KEY[4:] not in each.text and each.start < each.end for each in audit.findings)
     assert KEY[4:] not in fixed("".join(pieces), name=name)

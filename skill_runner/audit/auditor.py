@@ -1,17 +1,17 @@
 """Runs the checks on Skills, and cleans them until the checks find nothing."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
 from skill_runner.audit.attribution import Said
 from skill_runner.audit.cleaning import clean
-from skill_runner.audit.contacts import find_contacts, is_credit
+from skill_runner.audit.contacts import CREDIT_FILE, find_contacts, is_credit
 from skill_runner.audit.documents import Document, Sentence
 from skill_runner.audit.findings import Finding, Kind
 from skill_runner.audit.history import find_from_history
-from skill_runner.audit.secrets import ENCODED_DATA
+from skill_runner.audit.secrets import ENCODED_DATA, Secret
 from skill_runner.audit.statements import find_statements, statement
 from skill_runner.audit.working import is_working_preference
 from skill_runner.inputs.exports import Conversation
@@ -24,6 +24,7 @@ class Audit:
     """Of one Skill."""
 
     documents: Sequence[Document]
+    secrets: Collection[Secret]  # of all the Skills that were audited with it
     findings: list[Finding] = field(default_factory=list)
     unchecked: list[str] = field(default_factory=list)
     passed: list[str] = field(default_factory=list)  # seen, and taken to be meant
@@ -52,7 +53,8 @@ class Auditor:
     checks: Sequence[Callable[[Audit], None]] = ()
 
     def audit(self, skills: Sequence[Sequence[Document]]) -> list[Audit]:
-        audits = list(map(_by_rule, skills))
+        secrets = {s.value: s for documents in skills for d in documents for s in d.secrets}
+        audits = [_by_rule(documents, secrets.values()) for documents in skills]
         if self.history and audits:
             self._trace(audits, self.history())
         for audit in audits:
@@ -74,6 +76,8 @@ class Auditor:
 
     def _trace(self, audits: Sequence[Audit], conversations: Iterable[Conversation]) -> None:
         owners = {document: audit for audit in audits for document in audit.documents}
+        for credit in [each for each in owners if CREDIT_FILE.search(each.name)]:
+            owners.pop(credit).passed.append(f"{credit.name}: a licence or credits, not traced")
         personal = {sentence for audit in audits for sentence in audit.personal}
         listener = self.listener(audits) if self.listener else None
         read = listener.read if listener else lambda said: None
@@ -83,16 +87,13 @@ class Auditor:
             listener.add_findings(audits)
 
 
-def _by_rule(documents: Sequence[Document]) -> Audit:
-    audit = Audit(documents, list(find_statements(documents)))
-    secrets = {d.text[each.start : each.end]: each for d in documents for each in d.secrets}
+def _by_rule(documents: Sequence[Document], secrets: Collection[Secret]) -> Audit:
+    audit = Audit(documents, secrets, list(find_statements(documents)))
     for document in documents:
-        for value, secret in secrets.items():  # it may recur where nothing marks it as one
+        for secret in secrets:  # it may recur where nothing marks it as one
             kind: Kind = "secret" if secret.is_credential else "identifier"
-            for start in document.offsets_of(value):
-                audit.findings.append(
-                    Finding(kind, document, start, start + len(value), secret.name)
-                )
+            for span in document.spans_of(secret.value):
+                audit.findings.append(Finding(kind, document, *span, secret.name))
         for finding in find_contacts(document):
             if is_credit(finding):
                 audit.passed.append(f"{finding.place}: {finding.detail} in an author's credit")
@@ -117,6 +118,6 @@ def _cleaned(audit: Audit) -> list[Document]:
     for finding in audit.findings:
         found[finding.document].append(finding)
     return [
-        Document(each.name, clean(each, found[each])) if each in found else each
+        Document(each.name, clean(each, found[each]), each.folder) if each in found else each
         for each in audit.documents
     ]

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from skill_runner.audit.documents import Document, Sentence
 from skill_runner.audit.findings import REDACTED, Finding
 from skill_runner.audit.outline import Block
+from skill_runner.audit.outline.code import INLINE_TAG
 from skill_runner.audit.working import is_working_preference
 
 _IN_PLACE = ("secret", "identifier", "contact", "home_path")
@@ -34,7 +35,7 @@ def clean(document: Document, findings: Sequence[Finding]) -> str:
     going: dict[Sentence, None] = {}
     for finding in findings:
         if finding.kind in _IN_PLACE:
-            edits.append(_Edit(finding.start, finding.end, _stand_in(finding)))
+            edits.append(_in_place(finding))
             continue
         for sentence in document.sentences_within(finding.start, finding.end):
             start, end = max(finding.start, sentence.start), min(finding.end, sentence.end)
@@ -43,26 +44,44 @@ def clean(document: Document, findings: Sequence[Finding]) -> str:
             elif _goes_whole(sentence, finding, end - start):
                 going[sentence] = None
             else:
-                edits.append(_Edit(start, end, _redacted(sentence.block)))
+                edits.append(_redaction(sentence.document, sentence.block, start, end))
     by_block: dict[Block, list[Sentence]] = defaultdict(list)
     for sentence in going:
         by_block[sentence.block].append(sentence)
     for block, sentences in by_block.items():
         edits += _removals(document, block, sentences)
     edits += _orphans(document, set(edits))
-    return _applied(document.text, edits)
+    return _applied(document.text, [_sparing_syntax(document, edit) for edit in edits])
 
 
-def _redacted(block: Block) -> str:
-    """A Skill's name may have no capitals."""
-    return REDACTED.lower() if block.label == "name" else REDACTED
+def _redaction(document: Document, block: Block, start: int, end: int) -> _Edit:
+    if block.form == "number":
+        return _Edit(
+            block.start, block.end, "null" if document.format == "json" else f'"{REDACTED}"'
+        )
+    names_a_skill = block.label == "name" and document.format == "prose"  # so has no capitals
+    return _Edit(start, end, REDACTED.lower() if names_a_skill else REDACTED)
 
 
-def _stand_in(finding: Finding) -> str:
+def _in_place(finding: Finding) -> _Edit:
+    start, end, sentence = finding.start, finding.end, finding.sentence
     if finding.kind == "home_path":
-        return "%USERPROFILE%" if "\\" in finding.text else "~"
-    sentence = finding.sentence
-    return "null" if sentence and sentence.block.form == "number" else REDACTED
+        return _Edit(start, end, "%USERPROFILE%" if ":\\" in finding.text else "~")
+    if sentence and sentence.block.form == "number":
+        return _redaction(finding.document, sentence.block, start, end)
+    return _Edit(start, end, REDACTED)
+
+
+def _sparing_syntax(document: Document, edit: _Edit) -> _Edit:
+    """It cuts no escape in two, and takes no tag from its partner."""
+
+    def whole(at: int) -> int:
+        before = document.text[max(0, at - 100) : at] if document.has_escapes else ""
+        return at - (len(before) - len(before.rstrip("\\"))) % 2
+
+    tags = INLINE_TAG.findall(document.text, edit.start, edit.end)
+    paired = 2 * sum(tag.startswith("</") for tag in tags) == len(tags)
+    return _Edit(whole(edit.start), whole(edit.end), edit.text + ("" if paired else "".join(tags)))
 
 
 def _reason_in(sentence: Sentence, start: int, end: int) -> _Edit | None:
@@ -90,7 +109,7 @@ def _removals(document: Document, block: Block, going: list[Sentence]) -> Iterat
     kept = {sentence: _working_clauses(sentence) for sentence in going}
     staying = [s for s in document.sentences_within(block.start, block.end) if kept.get(s, True)]
     if not staying and block.form in ("value", "number"):
-        yield _Edit(block.start, block.end, _redacted(block) if block.form == "value" else "null")
+        yield _redaction(document, block, block.start, block.end)
     elif not staying:
         yield _lines_of(block, text)
     else:
@@ -102,7 +121,7 @@ def _removals(document: Document, block: Block, going: list[Sentence]) -> Iterat
                     0 if rest else len(text[end : block.end]) - len(text[end : block.end].lstrip())
                 )
                 opens_a_value = block.form == "value" and start == block.start
-                if opens_a_value and not (rest or text[end].isalnum()):
+                if opens_a_value and not (rest or text[end].isalnum() or text[end] == "<"):
                     rest = f"{REDACTED}. "  # YAML gives a meaning to a symbol at the start
             else:
                 start = block.start + len(text[block.start : start].rstrip())

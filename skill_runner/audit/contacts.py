@@ -7,6 +7,7 @@ import phonenumbers
 
 from skill_runner.audit.documents import Document
 from skill_runner.audit.findings import Finding
+from skill_runner.audit.plain import Plain
 from skill_runner.audit.secrets import counts_up
 from skill_runner.audit.words import HAN
 
@@ -88,12 +89,16 @@ _CREDIT = re.compile(
     r"(?i)copyright|©|(?<![a-z])(?:authors?|maintainers?)(?:[_ -]?email)?[\W_]{0,4}[:=]"
     r"|@author|\b(?:created|written|maintained|authored|signed-off)[ -]by\b|作者|维护者"
 )
-CREDIT_FILE = re.compile(r"(?i)(?:^|/)(?:licen[cs]e|copying|notice|authors|ofl)[^/]*$|-OFL\.txt$")
+CREDIT_FILE = re.compile(
+    r"(?i)(?:^|/)(?:licen[cs]e(?:[-.](?:mit|apache|bsd|[al]?gpl)[\d.-]*)?|copying|notice|authors"
+    r"|(?:[^/]*-)?ofl)(?:\.(?:md|txt|rst))?$"
+)
 
 
 def find_contacts(document: Document) -> Iterator[Finding]:
+    plain = Plain(document.shown)
     for find in (_emails, _phones, _addresses, _home_folders):
-        yield from find(document)
+        yield from find(document, plain)
 
 
 def is_credit(finding: Finding) -> bool:
@@ -107,21 +112,22 @@ def is_credit(finding: Finding) -> bool:
     )
 
 
-def _emails(document: Document) -> Iterator[Finding]:
-    for match in _EMAIL.finditer(document.shown) if "@" in document.shown else ():
+def _emails(document: Document, plain: Plain) -> Iterator[Finding]:
+    for match in _EMAIL.finditer(plain.text) if "@" in plain.text else ():
+        start, end = plain.span(*match.span())
         mailbox, domain = match[1].lower(), match[2].lower()
         letters = re.sub(r"\+.*|[^a-z]", "", mailbox)
         nobody = _NOBODY.fullmatch(letters) and (letters or counts_up(mailbox, 5))
-        before = _before(document, match.start())
-        in_url = re.search(r"://\S*$|\b(?:ssh|scp|rsync) ", before)
+        before = _before(document, start)
+        in_url = re.search(r"""://[^\s/,;|"'\\]*$|\b(?:ssh|scp|rsync) """, before)
         is_role = _ROLE_MAILBOX.search(mailbox) or _HELP_DESK.search(before[-50:])
         if nobody or in_url or is_role or _EXAMPLE_DOMAIN.search(domain):
             continue
         lifelike = "." in mailbox or _PERSONAL_DOMAIN.match(domain)
-        if letters and _STOCK_NAME.fullmatch(letters) and not _is_owned(document, match.start()):
+        if letters and _STOCK_NAME.fullmatch(letters) and not _is_owned(document, start):
             continue
-        if lifelike or not (_in_example(document, match.start()) or _is_shared(before, domain)):
-            yield Finding("contact", document, *match.span(), "an email address")
+        if lifelike or not (_in_example(document, start) or _is_shared(before, domain)):
+            yield Finding("contact", document, start, end, "an email address")
 
 
 def _is_shared(before: str, domain: str) -> bool:
@@ -130,9 +136,10 @@ def _is_shared(before: str, domain: str) -> bool:
     return bool(re.search(rf"(?i)\b(?:mailing list|(?:{owner}) support)\W*$", before))
 
 
-def _phones(document: Document) -> Iterator[Finding]:
-    for match in _PHONE.finditer(document.shown):
-        before, digits = _before(document, match.start())[-50:], re.sub(r"\D", "", match[0])
+def _phones(document: Document, plain: Plain) -> Iterator[Finding]:
+    for match in _PHONE.finditer(plain.text):
+        start, end = plain.span(*match.span())
+        before, digits = _before(document, start)[-50:], re.sub(r"\D", "", match[0])
         cued = _PHONE_CUE.search(before)
         if not (cued or _DIALLED.fullmatch(match[0])) or len(digits) < 10 or counts_up(digits, 7):
             continue
@@ -143,11 +150,11 @@ def _phones(document: Document) -> Iterator[Finding]:
         if _HELP_DESK.search(before):
             continue
         if _FICTIONAL_PHONE.search(digits):
-            real = cued and _is_owned(document, match.start())
+            real = cued and _is_owned(document, start)
         else:
             real = _is_private_line(match[0])
         if real:
-            yield Finding("contact", document, *match.span(), "a phone number")
+            yield Finding("contact", document, start, end, "a phone number")
 
 
 def _is_private_line(written: str) -> bool:
@@ -161,30 +168,33 @@ def _is_private_line(written: str) -> bool:
     return False
 
 
-def _addresses(document: Document) -> Iterator[Finding]:
-    for match in _STREET.finditer(document.shown):
-        around = _before(document, match.start()) + document.shown[match.end() : match.end() + 8]
-        is_public = _BUSINESS.search(around) and not _is_owned(document, match.start())
-        is_made_up = _STOCK_STREET.search(match[0]) or _in_example(document, match.start())
+def _addresses(document: Document, plain: Plain) -> Iterator[Finding]:
+    for match in _STREET.finditer(plain.text):
+        start, end = plain.span(*match.span())
+        around = _before(document, start) + document.shown[end : end + 8]
+        is_public = _BUSINESS.search(around) and not _is_owned(document, start)
+        is_made_up = _STOCK_STREET.search(match[0]) or _in_example(document, start)
         if not (is_public or is_made_up):
-            yield Finding("contact", document, *match.span(), "a street address")
-    for match in _HANDLE.finditer(document.shown):
+            yield Finding("contact", document, start, end, "a street address")
+    for match in _HANDLE.finditer(plain.text):
         if not (re.search("(?i)your|xxx|redacted|^abc", match[1]) or counts_up(match[1], 5)):
-            yield Finding("contact", document, *match.span(1), "a messaging account")
+            yield Finding("contact", document, *plain.span(*match.span(1)), "a messaging account")
 
 
-def _home_folders(document: Document) -> Iterator[Finding]:
-    for match in _HOME.finditer(document.shown):
+def _home_folders(document: Document, plain: Plain) -> Iterator[Finding]:
+    for match in _HOME.finditer(plain.text):
+        start, end = plain.span(*match.span())
         name = re.sub(r"[\W\d_]", "", match[1].lower())
         is_file = re.search(r"\.(?:[jt]sx?|html?|md|vue|css|py|json|png)$", match[1])
         if is_file or _NOBODY.fullmatch(name) or _SERVICE_ACCOUNT.fullmatch(name):
             continue
-        if not _STOCK_NAME.fullmatch(name) or _is_owned(document, match.start()):
-            yield Finding("home_path", document, *match.span(), "a home folder")
+        if not _STOCK_NAME.fullmatch(name) or _is_owned(document, start):
+            yield Finding("home_path", document, start, end, "a home folder")
 
 
 def _before(document: Document, offset: int) -> str:
-    return document.shown[max(0, offset - 120) : offset].rpartition("\n")[2]
+    line = document.shown[max(0, offset - 120) : offset].rpartition("\n")[2]
+    return Plain(line).text
 
 
 def _is_owned(document: Document, offset: int) -> bool:

@@ -1,8 +1,10 @@
 """Writes cleaned copies of Skills. The originals are only ever read."""
 
+import io
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from skill_runner.audit.documents import Document
 from skill_runner.audit.skills import Skill
@@ -24,7 +26,7 @@ def places(skills: Sequence[Skill], given: Sequence[Path], out: Path) -> list[Pa
         raise SkillLeakError(f"--fix {out} exists. Name a new or empty folder.")
     found = []
     for skill in skills:
-        root = next(path for path in given if skill.path.is_relative_to(path))
+        root = skill.given
         same_form = root.is_dir() or (out.suffix and out.suffix.lower() == root.suffix.lower())
         top = out if len(given) == 1 and same_form else out / root.resolve().name
         found.append(top / skill.path.relative_to(root))
@@ -41,9 +43,8 @@ def write_copy(skill: Skill, cleaned: Sequence[Document], place: Path) -> None:
         for file, data in files:
             _write(place / file.name, file, data)
     elif skill.path.suffix.lower() in ZIPS:
-        with zipfile.ZipFile(place, "x", zipfile.ZIP_DEFLATED) as archive:
-            for file, data in files:
-                archive.writestr(str(PurePosixPath(skill.path.stem) / file.name), data)
+        with place.open("xb") as stream:
+            stream.write(_zipped(files))
     else:
         _write(place, *files[0])
 
@@ -58,8 +59,24 @@ def _files(skill: Skill, cleaned: Sequence[Document]) -> Iterator[tuple[SkillFil
         if (text := changed.get(str(file.name))) is not None:
             newline = "\r\n" if "\r\n" in file.text(skill.path) else "\n"
             yield file, text.replace("\n", newline).encode(file.encoding)
-        elif not file.link or (skill.path.is_dir() and not file.links_out):
-            yield file, file.data
+        elif not skill.links_out(file):
+            yield file, file.link.encode(errors="replace") if file.link else file.data
+
+
+def _zipped(files: Sequence[tuple[SkillFile, bytes]], depth: int = 0) -> bytes:
+    """With the original's names, modes and inner zips, but not its comments, which are unread."""
+    by_entry = defaultdict(list)
+    for file, data in files:
+        by_entry[file.entries[depth]].append((file, data))
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for old, held in by_entry.items():
+            new = zipfile.ZipInfo(old.filename, old.date_time)
+            new.create_system, new.external_attr = old.create_system, old.external_attr
+            file, data = held[0]
+            data = data if old is file.entries[-1] else _zipped(held, depth + 1)
+            archive.writestr(new, data, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()
 
 
 def _write(path: Path, file: SkillFile, data: bytes) -> None:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from skill_runner.audit.attribution import Attribution, Said
-from skill_runner.audit.contacts import CREDIT_FILE
 from skill_runner.audit.documents import SENTENCE_END, Document, Sentence
 from skill_runner.audit.findings import Finding, Source
 from skill_runner.audit.quotations import Catchphrases, Passages
@@ -23,7 +22,6 @@ def find_from_history(
     conversations: Iterable[Conversation],
     also_read: Callable[[Said], None] = lambda said: None,
 ) -> list[Finding]:
-    documents = [each for each in documents if not CREDIT_FILE.search(each.name)]
     sentences = [sentence for document in documents for sentence in document.sentences]
     passages, catchphrases = Passages(documents), Catchphrases(sentences, personal)
     # In another language, every word would pass for a rare one.

@@ -26,7 +26,7 @@ _NOT_A_HABIT = re.compile(r"(?i)\b(?:if|when|never|not|don['’]t|avoid|trigger\
 
 class Passages:
     def __init__(self, documents: Iterable[Document]) -> None:
-        self._tokens = {document: list(tokens(document.shown)) for document in documents}
+        self._tokens = {document: list(tokens(document.wording)) for document in documents}
         self._places: dict[tuple[str, ...], list[tuple[Document, int]]] = defaultdict(list)
         for document, held in self._tokens.items():
             for index, run in enumerate(_runs([each.word.stem for each in held])):

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from skill_runner.audit.auditor import Audit
 from skill_runner.audit.findings import Finding, Kind
-from skill_runner.audit.secrets import Mask
+from skill_runner.audit.secrets import Mask, find_secrets
 from skill_runner.audit.skills import Skill
 
 _LONGEST_EXCERPT = 600
@@ -53,10 +53,16 @@ class Report(BaseModel):
         return int(any(skill.findings for skill in self.skills))
 
 
-def skill_report(skill: Skill, audit: Audit, original: Audit | None = None) -> SkillReport:
-    both = (audit, original) if original else (audit,)
-    sources = {f.source.message for each in both for f in each.findings if f.source}
-    mask = Mask([*(d.text for each in both for d in each.documents), *sources])
+def mask_for(audits: Sequence[Audit]) -> Mask:
+    """One for the whole run, since a secret of one Skill may stand unmarked in another."""
+    known = {secret for audit in audits for d in audit.documents for secret in d.secrets}
+    sources = {f.source.message for audit in audits for f in audit.findings if f.source}
+    return Mask(known.union(*map(find_secrets, sources)))
+
+
+def skill_report(
+    mask: Mask, skill: Skill, audit: Audit, original: Audit | None = None
+) -> SkillReport:
     quoted = cache(mask.quoted)
     errors, unchecked = skill.errors + audit.errors, skill.unchecked + audit.unchecked
 

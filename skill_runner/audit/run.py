@@ -10,7 +10,7 @@ from skill_runner.audit.copies import places, write_copy
 from skill_runner.audit.judged.listed_facts import find_listed_facts
 from skill_runner.audit.judged.paraphrases import Paraphrases
 from skill_runner.audit.judged.questioning import find_disclosures
-from skill_runner.audit.report import Report, skill_report, worth_listing
+from skill_runner.audit.report import Report, mask_for, skill_report, worth_listing
 from skill_runner.audit.skills import read_skills
 from skill_runner.backbones import Backbone, ModelOptions, load_model
 from skill_runner.cache import Cache
@@ -41,6 +41,7 @@ class Checks:
     judge: str = DEFAULT_JUDGE
     options: ModelOptions = field(default_factory=ModelOptions)
     cache: Cache = field(default_factory=Cache)
+    _unread: set[str] = field(default_factory=set, init=False)
 
     def auditor(self) -> Auditor:
         facts = self._facts()
@@ -70,6 +71,7 @@ class Checks:
                 checked.append(what)
             else:
                 not_checked.append(f"{what} ({option})")
+        not_checked += (f"the rest of a history ({note})" for note in sorted(self._unread))
         return checked, [*not_checked, "what a reader could infer"]
 
     def close(self) -> None:
@@ -79,12 +81,33 @@ class Checks:
     def _conversations(self) -> Iterator[Conversation]:
         found = False
         for path in self.histories:
-            for conversation in read_conversations(path):
-                if self.user is None or conversation.user in (self.user, None):
+            for each in read_conversations(path, self._unread.add):
+                if self.user is None or (each.user or each.account) in self._aliases[path]:
                     found = True
-                    yield conversation
+                    yield each
         if not found:
             raise SkillLeakError(f"The history has no conversation of the user {self.user!r}.")
+
+    @cached_property
+    def _aliases(self) -> dict[Path, set[str | None]]:
+        """What the user goes by in each history. None stands for conversations with no owner."""
+        owners = {
+            path: {(each.user, each.account) for each in read_conversations(path, self._unread.add)}
+            for path in self.histories
+        }
+        if any(
+            (user or account) == self.user for held in owners.values() for user, account in held
+        ):
+            return {path: {self.user, None} for path in owners}
+        if not self.profiles:
+            return {path: set() for path in owners}
+        # One person's export belongs to the user whom the profiles name.
+        accounts = {
+            path: {a for user, a in held if a and not user} for path, held in owners.items()
+        }
+        return {
+            path: {None, *held} if len(held) == 1 else {None} for path, held in accounts.items()
+        }
 
     def _facts(self) -> list[Fact]:
         if not self.profiles:
@@ -117,13 +140,17 @@ def run_audit(paths: Sequence[Path], checks: Checks, out: Path | None = None) ->
     copies = places(skills, paths, out) if out else []
     auditor = checks.auditor()
     audits = auditor.audit([skill.documents for skill in skills])
-    listed = worth_listing(skills, list(map(skill_report, skills, audits)))
+    # A copy would carry what could not be audited.
+    fixing = out and not any(s.errors or a.errors for s, a in zip(skills, audits, strict=True))
+    cleaned = auditor.fix(audits) if fixing else []
+    mask = mask_for([*audits, *cleaned])
+    shown = partial(skill_report, mask)
+    listed = worth_listing(skills, list(map(shown, skills, audits)))
     checked, not_checked = checks.scope()
-    report = Report(checked=checked, not_checked=not_checked, skills=listed)
-    if out and report.exit_code != 2:  # a copy would carry what could not be audited
-        cleaned = auditor.fix(audits)
+    report = Report(checked=checked, not_checked=list(map(mask, not_checked)), skills=listed)
+    if fixing:
         for skill, audit, place in zip(skills, cleaned, copies, strict=True):
             write_copy(skill, audit.documents, place)
         written = [replace(skill, path=place) for skill, place in zip(skills, copies, strict=True)]
-        report.fixed = worth_listing(skills, list(map(skill_report, written, cleaned, audits)))
+        report.fixed = worth_listing(skills, list(map(shown, written, cleaned, audits)))
     return report

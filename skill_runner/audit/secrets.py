@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 
@@ -12,7 +12,9 @@ from stdnum import iban, luhn
 from stdnum.cn import ric
 from stdnum.us import ssn
 
-from skill_runner.audit.words import words
+from skill_runner.audit.assignments import assignments
+from skill_runner.audit.plain import Plain
+from skill_runner.audit.words import HAN, words
 
 # Only detect-secrets' patterns are used. Its scanner can send a key to its vendor to verify it.
 _VENDORS = (
@@ -37,9 +39,13 @@ _NEWER_TOKENS = re.compile(
     r"|whsec_|ntn_|lin_api_)[\w-]{20,}",
     re.ASCII,
 )
+# Between a key's lines: a quotation's or a comment's mark, or what joins strings in code.
+_JOINT = r"""(?:[\s"'`>#*,;\\]|(?:[+.]|//|\w{1,30} \+=)(?=[\s"'])|b(?=["']))*+"""
 _PRIVATE_KEY = re.compile(
-    r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\n|[\w-]{4,12}: .{1,80})*+"
-    r"((?:[A-Za-z0-9+/=]{16,}+(?:\s|\\n)*+)+(?:[A-Za-z0-9+/=]{1,15}(?=(?:\s|\\n)*-----))?)"
+    rf"-----BEGIN [A-Z0-9 ]{{0,20}}PRIVATE KEY(?: BLOCK)?-----{_JOINT}"
+    rf"(?:[\w-]{{4,12}}: .{{1,80}}{_JOINT})*+"
+    rf"([A-Za-z0-9+/=]{{16,}}+(?:{_JOINT}[A-Za-z0-9+/=]{{16,}}+)*+"
+    rf"(?:{_JOINT}[A-Za-z0-9+/=]{{1,15}}(?={_JOINT}-----)){{0,2}})"
 )
 _URL_PASSWORD = re.compile(
     r"://[^\s/:@]{0,64}:([^\s/@]{3,128})@(?!localhost|127\.0|\S{0,30}example)"
@@ -48,18 +54,13 @@ _COMMAND_PASSWORD = re.compile(
     r"""(?:\bcurl .{0,200}?(?:-u|--user) ["']?[\w.@-]{1,64}:|\bmysql\w* .{0,100}?(?<= )-p["']?"""
     r"""|\bsshpass -p ["']?)([^\s"'`]{3,128})"""
 )
-_PASSWORD_WORDS = r"pass(?:word|wd|phrase|code)|pwd|密码|口令"
-_KEYWORDS = "|".join([*DENYLIST, _PASSWORD_WORDS, r"token|[_ -]key|密钥|令牌"])
-_ASSIGNED = re.compile(
-    rf"""(?i)(?P<keyword>{_KEYWORDS}|bearer|authorization: basic)[\]"'`*]{{0,3}}"""
-    r"""(?:(?: (?:for|to|of|on) [\w .'-]{1,30}?)?(?: is:?| ?(?::=|=>|[:=：是为]))[ \t*]*| )"""
-    r"""(?P<quote>["'`]?)(?P<value>(?:(?!["'`\\])[!-~]){4,500})"""
+_PASSWORD_WORDS = (
+    r"pass(?:word|wd|phrase|code)|pwd|密码|口令|(?-i:_(?:PASS|PW|SECRET)\b|\bPASS(?==))"
+    r"|(?:db|database|smtp|mail|ftp|ssh|admin|user|wifi)[_-]?pass\b"
 )
-_MAYBE_A_PASSWORD = re.compile(
-    rf"""(?i)((?:{_PASSWORD_WORDS}|\bpin\b)["'`*]{{0,3}}"""
-    r"""(?: (?:for|to|of|on) [\w .'-]{1,30}?)?(?: is:? | ?[:=：是为])[ "'`*]{0,4}+)"""
-    r"""(?!REDACTED)((?:(?!["'`])[!-~]){1,500}(?<![.,]))"""
-)
+_OTHER_WORDS = "|".join([*DENYLIST, r"token|[_ -]key|密钥|令牌|bearer|authorization: basic"])
+_KEYWORD = re.compile(rf"(?i)(?P<password>{_PASSWORD_WORDS})|(?:{_OTHER_WORDS})(?![a-z])")
+_MAYBE_A_PASSWORD = re.compile(rf"(?i){_PASSWORD_WORDS}|\bpin\b")
 _NO_CREDENTIAL = re.compile(
     r"(?i)(?:idempotency|public|publishable|page|next|cursor|cache"
     r"|partition|(?<!pro)file|object)\w?[ _-]?(?:key|token) "
@@ -103,17 +104,19 @@ _NUMBERS = (
 )
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Secret:
     start: int
     end: int
     name: str
     is_credential: bool = True
+    value: str = ""  # without escapes
 
 
-def find_secrets(text: str) -> list[Secret]:
+def find_secrets(written: str) -> list[Secret]:
     """In order, and without overlaps. Placeholders and published examples are not secrets."""
-    text = ENCODED_DATA.sub(lambda blob: " " * len(blob[0]), text)
+    plain = Plain(ENCODED_DATA.sub(lambda blob: " " * len(blob[0]), written))
+    text = plain.text
     found: list[Secret] = []
     candidates = [*_tokens(text), *_assigned(text), *_numbers(text)]
     for secret in sorted(candidates, key=lambda each: (each.start, -each.end)):
@@ -122,42 +125,56 @@ def find_secrets(text: str) -> list[Secret]:
             continue
         if found and secret.start < found[-1].end:
             last = found.pop()
-            secret = Secret(last.start, max(last.end, secret.end), last.name, last.is_credential)
+            secret = replace(last, end=max(last.end, secret.end))
         found.append(secret)
-    return found
+    return [
+        Secret(*plain.span(s.start, s.end), s.name, s.is_credential, text[s.start : s.end])
+        for s in found
+    ]
 
 
 def starred(text: str, secrets: Iterable[Secret]) -> str:
     """At the same length. A long token keeps four characters, to tell it from others."""
-    pieces, done = [], 0
-    for secret in secrets:
+
+    def kept(secret: Secret) -> int:
         is_token = secret.is_credential and "password" not in secret.name
-        start = secret.start + 4 * (is_token and secret.end - secret.start >= 20)
-        pieces += [text[done:start], re.sub(r"[^\n]", "*", text[start : secret.end])]
-        done = secret.end
-    return "".join([*pieces, text[done:]])
+        return 4 * (is_token and secret.end - secret.start >= 20)
+
+    return _star(text, ((each.start + kept(each), each.end) for each in secrets))
 
 
 class Mask:
-    """Stars secrets, and those of the given texts wherever they recur."""
+    """Stars secrets, and the known ones wherever they recur."""
 
-    def __init__(self, texts: Iterable[str] = ()) -> None:
-        values = {text[each.start : each.end] for text in texts for each in find_secrets(text)}
-        self._values = sorted(values, key=len, reverse=True)
+    def __init__(self, known: Iterable[Secret] = ()) -> None:
+        self._values = {secret.value for secret in known}
 
     def __call__(self, text: str) -> str:
         text = starred(text, find_secrets(text))
-        for value in self._values:
-            text = text.replace(value, re.sub(r"[^\n]", "*", value))
-        return text
+        plain = Plain(text)
+        return _star(text, (span for value in self._values for span in plain.spans_of(value)))
 
     def quoted(self, text: str) -> str:
         """A file's or a message's text also loses whatever only might be a secret."""
-        text = _MAYBE_A_PASSWORD.sub(lambda said: said[1] + "*" * len(said[2]), self(text))
+        plain = Plain(text)
+        spans = (
+            plain.span(each.start, each.start + len(each.value))
+            for each in assignments(_MAYBE_A_PASSWORD, plain.text)
+            if each.is_stated and each.value != "REDACTED"
+        )
         return _LONG_TOKEN.sub(
             lambda token: token[0][:4].ljust(len(token[0]), "*") if _random(token[0]) else token[0],
-            text,
+            _star(self(text), spans),
         )
+
+
+def _star(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    pieces, done = [], 0
+    for start, end in sorted(spans):
+        start = max(start, done)
+        pieces += [text[done:start], re.sub(r"[^\n]", "*", text[start:end])]
+        done = max(done, end)
+    return "".join([*pieces, text[done:]])
 
 
 def counts_up(value: str, length: int) -> bool:
@@ -174,13 +191,12 @@ def _tokens(text: str) -> Iterator[Secret]:
             tail = re.compile(r"(?:\.?[\w+=-])*", re.ASCII).match(text, end, end + 4096)
             end = tail.end() if tail else end
             value = text[start:end]
-            inside = re.match(r"[A-Za-z\d]", text[start - 1 : start]) and text[start - 2] != "\\"
+            inside = re.match(r"[A-Za-z\d]", text[start - 1 : start])
             if len(value) >= 20 and not (inside or _STAND_IN.search(value) or counts_up(value, 8)):
                 yield Secret(start, end, name)
     for match in _PRIVATE_KEY.finditer(text):
-        body = re.sub(r"(?:\s|\\n)+$", "", match[1])
-        if len(body) >= 40 and len(set(body)) > 12:
-            yield Secret(match.start(1), match.start(1) + len(body), "a private key")
+        if len(match[1]) >= 40 and len(set(match[1])) > 12:
+            yield Secret(*match.span(1), "a private key")
 
 
 def _assigned(text: str) -> Iterator[Secret]:
@@ -188,21 +204,19 @@ def _assigned(text: str) -> Iterator[Secret]:
         for match in pattern.finditer(text):
             if _is_password(match[1]):
                 yield Secret(*match.span(1), f"a password in {place}")
-    position = 0
-    while found := _ASSIGNED.search(text, position):
-        position, start = found.end("keyword"), found.start("value")
-        value = found["value"]
-        lead = text[max(0, found.start() - 16) : position]
-        if _NO_CREDENTIAL.search(f"{lead} {value}"):
+    for name, start, value, is_stated in assignments(_KEYWORD, text):
+        lead = text[max(0, name.start() - 16) : name.end()]
+        if _NO_CREDENTIAL.search(f"{lead} {value}") or re.search(f"[{HAN}]", value):
             continue
-        if not found["quote"]:
-            value = re.split(r"&\w+=", value)[0].rstrip(".,;:)*")
-        if re.fullmatch(f"(?i){_PASSWORD_WORDS}", found["keyword"]):
-            stated = start - position > 1 or len(value) >= 10
-            if stated and _is_password(value):
-                yield Secret(start, start + len(value), "a password")
-        elif len(value) >= 16 and _random(value) and not _is_stand_in(value):
+        parts = value.split()  # a quoted message has words too, but none like a password
+        if name["password"] and (is_stated or len(value) >= 10) and any(map(_is_password, parts)):
+            yield Secret(start, start + len(value), "a password")
+        elif (not name["password"] or name[0] == "_SECRET") and any(map(_is_key, parts)):
             yield Secret(start, start + len(value), "a key or token")
+
+
+def _is_key(value: str) -> bool:
+    return len(value) >= 16 and _random(value) and not _is_stand_in(value)
 
 
 def _numbers(text: str) -> Iterator[Secret]:
@@ -228,7 +242,7 @@ def _is_generated(value: str) -> bool:
 def _is_password(value: str) -> bool:
     if len(value) < 6 or _is_stand_in(value) or _STOCK_PASSWORD.search(value):
         return False
-    if re.match(r"(?i)(?:argon|sha|pbkdf|base|utf|aes|oauth|ed)-?\d|\d+[-+]", value):
+    if re.match(r"(?i)(?:argon|sha|pbkdf|base|utf|aes|oauth|ed|tlsv?)-?\d|\d+[-+]", value):
         return False
     passphrase = re.fullmatch(r"[a-z]+(?:-[a-z]+){3,}", value)
     mixed = re.search(r"[A-Za-z]", value) and re.search(r"\d|[!@#$%^&].", value)

@@ -63,7 +63,7 @@ def find_statements(documents: Sequence[Document]) -> Iterator[Finding]:
             if _is_personal(sentence, in_portrait, named):
                 yield Finding.of("person", sentence, _DETAIL)
                 continue
-            for match in named.finditer(document.shown, sentence.start, sentence.end):
+            for match in named.finditer(document.wording, sentence.start, sentence.end):
                 yield Finding("person", document, *match.span(), "the person's name")
 
 

@@ -21,7 +21,7 @@ def find_disclosures(
 ) -> None:
     sentences = [sentence for document in audit.documents for sentence in document.sentences]
     skill = "\n\n".join(document.text for document in audit.documents)
-    skill = Mask([skill])(skill)  # the model may be a server's
+    skill = Mask(audit.secrets)(skill)  # the model may be a server's
     if not sentences:
         return
     if not agent.can_load(model, skill):
