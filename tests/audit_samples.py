@@ -263,6 +263,7 @@ HARMLESS = [
     "| Link | Auth | Port |\n|---|---|---|\n| Store | Password | TCP5432 |",
     "## About me\n\n### Example\n\nThe user is diabetic.",
     "git clone https://deploy.key@git.northwind.io/shop",
+    "Generate a key: `ssh-keygen -t ed25519 -f ~/.ssh/id_ed25519`",
     "The store is called Zustand Redux.",
     "**Personal touches:**\n- Handwritten card from the founder",
     "## User experience\n\n- A spinner while it loads",

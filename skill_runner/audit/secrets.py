@@ -211,7 +211,7 @@ def _assigned(text: str) -> Iterator[Secret]:
         parts = value.split()  # a quoted message has words too, but none like a password
         if name["password"] and (is_stated or len(value) >= 10) and any(map(_is_password, parts)):
             yield Secret(start, start + len(value), "a password")
-        elif (not name["password"] or name[0] == "_SECRET") and any(map(_is_key, parts)):
+        elif (not name["password"] or name[0] == "_SECRET") and any(map(_is_key, parts[:1])):
             yield Secret(start, start + len(value), "a key or token")
 
 
