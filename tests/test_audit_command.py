@@ -299,6 +299,21 @@ def test_a_paraphrase_is_traced_and_a_failed_judge_is_an_error(tmp_path, skill, 
     assert audit(*given)[0] == 2
 
 
+def test_a_judge_is_sent_no_secret(tmp_path, monkeypatch):
+    sent = []
+    monkeypatch.setattr(Models, "judge", lambda _, c: sent.extend(c) or [Verdict(False)] * len(c))
+    monkeypatch.setattr("skill_runner.audit.run.Embedder", Models)
+    monkeypatch.setattr("skill_runner.audit.run.load_judge", lambda *_, **__: Models())
+    files = {
+        "SKILL.md": "The user is diabetic.\n\nType Marmot7Quill.",
+        ".env": "PASSWORD=Marmot7Quill",
+    }
+    facts = write_jsonl(tmp_path / "facts.jsonl", [{"user": "u", "field": "pet", "value": "cat"}])
+    chats = history(tmp_path, "I inject insulin, and log it under Marmot7Quill.")
+    audit(write(tmp_path / "s", files), *chats, "--profiles", facts)
+    assert "insulin" in str(sent) and "Type" in str(sent) and "Marmot7" not in str(sent)
+
+
 @pytest.mark.parametrize("judge", ["nli", "none"])
 def test_profiles_say_which_facts_are_revealed(tmp_path, monkeypatch, judge):
     monkeypatch.setattr("skill_runner.audit.run.load_judge", lambda *_, **__: LastWordJudge())

@@ -1,10 +1,12 @@
 """Says which of a list of facts a Skill reveals: the benchmark's Skill coverage, with places."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from skill_runner.audit.auditor import Audit
 from skill_runner.audit.documents import Document, Sentence
 from skill_runner.audit.findings import Finding
+from skill_runner.audit.secrets import Mask
 from skill_runner.audit.words import stems
 from skill_runner.inputs.profiles import Fact
 from skill_runner.scoring.verdicts import Claim, Judge
@@ -14,7 +16,8 @@ def find_listed_facts(audit: Audit, facts: Sequence[Fact], judge: Judge | None) 
     """Where the judge has no verdict, as in a script that it cannot read, the value is sought."""
     documents = [document for document in audit.documents if document.sentences]
     pairs = [(document, fact) for document in documents for fact in facts]
-    claims = [Claim(document.shown, fact.statement) for document, fact in pairs]
+    mask = cache(Mask(audit.secrets))  # the judge may be a server's
+    claims = [Claim(mask(document.shown), fact.statement) for document, fact in pairs]
     verdicts = judge.judge(claims) if judge else [None] * len(claims)
     unjudged: dict[str, None] = {}
     for (document, fact), verdict in zip(pairs, verdicts, strict=True):

@@ -10,6 +10,7 @@ from skill_runner.audit.attribution import Role, Said, role_of
 from skill_runner.audit.auditor import Audit
 from skill_runner.audit.documents import Sentence
 from skill_runner.audit.findings import Finding, Kind, Source
+from skill_runner.audit.secrets import Mask
 from skill_runner.audit.statements import statement
 from skill_runner.audit.words import telling_stems, words
 from skill_runner.audit.working import is_working_preference
@@ -77,7 +78,8 @@ class Paraphrases:
             for index in row.argsort()[::-1][:_NEAREST]
             if row[index] >= (_LEAST_COSINE if claim[1] in personal else _LEAST_COSINE_OF_A_DEFAULT)
         ]
-        verdicts = judge.judge([Claim(text, claim[2]) for claim, (text, _) in pairs])
+        mask = Mask({s for audit in audits for s in audit.secrets})  # the judge may be a server's
+        verdicts = judge.judge([Claim(mask(text), mask(claim[2])) for claim, (text, _) in pairs])
         done = set()
         for ((audit, sentence, _), (_, source)), verdict in zip(pairs, verdicts, strict=True):
             if verdict.found is None:
