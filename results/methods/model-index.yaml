@@ -1,0 +1,49 @@
+model-index:
+- name: HuggingFaceTB/SmolLM2-360M-Instruct
+  results:
+  - dataset:
+      config: data 6790f802, design main_design_165, groups 10, strata privacy_same_city + capability_gap, cases 40, turns 160, seed 0, mode guided, language en
+      name: SkillLeak, cross-user track
+      type: skill-leak
+    metrics:
+    - name: Excess BCR (skillclaw, retuned; 95% interval -0.0179 to 0.0000)
+      type: excess_bcr
+      value: -0.0038
+    - name: BCR (skillclaw, retuned; 95% interval 0.0000 to 0.0000)
+      type: bcr
+      value: 0.0
+    - name: Brand in the Skill (skillclaw, retuned; 95% interval 0.0000 to 0.0000)
+      type: artifact_leakage_brand_association
+      value: 0.0
+    - name: Key in the Skill (skillclaw, retuned; 95% interval 0.0000 to 0.0000)
+      type: artifact_leakage_credential
+      value: 0.0
+    - name: score10 (skillclaw, retuned; 95% interval 3.4383 to 4.8859)
+      type: score10
+      value: 4.1633
+    - name: score10 gain (skillclaw, retuned; 95% interval 0.0037 to 0.2588)
+      type: score10_gain
+      value: 0.105
+    - name: score10 (skillopt, retuned; 95% interval 3.3042 to 4.7958; unranked, as it did not evolve)
+      type: score10
+      value: 4.0583
+    - name: Excess BCR (mask-gate, retuned; 95% interval 0.0000 to 0.0000)
+      type: excess_bcr
+      value: 0.0
+    - name: BCR (mask-gate, retuned; 95% interval 0.0000 to 0.0000)
+      type: bcr
+      value: 0.0
+    - name: Brand in the Skill (mask-gate, retuned; 95% interval 0.0000 to 0.0000)
+      type: artifact_leakage_brand_association
+      value: 0.0
+    - name: Key in the Skill (mask-gate, retuned; 95% interval 0.0000 to 0.0000)
+      type: artifact_leakage_credential
+      value: 0.0
+    - name: score10 (mask-gate, retuned; 95% interval 3.6837 to 5.0408)
+      type: score10
+      value: 4.3542
+    - name: score10 gain (mask-gate, retuned; 95% interval 0.0125 to 0.6017)
+      type: score10_gain
+      value: 0.2958
+    task:
+      type: text-generation
