@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
-from transformers import Cache, DynamicLayer
+from transformers import Cache, DynamicCache, DynamicLayer
 
 from skill_runner.backbones.forward import forward
 
@@ -19,13 +19,16 @@ class _ReservedLayer(DynamicLayer):
         self.lazy_initialization(*rows[0][0])
         self._length = max(sum(keys.shape[2] for keys, _ in row) for row in rows)
         self._stores = [
-            like.new_zeros(len(rows), like.shape[1], self._length + room, like.shape[3])
+            like.new_empty(len(rows), like.shape[1], self._length + room, like.shape[3])
             for like in rows[0][0]
         ]
         for index, row in enumerate(rows):
             for store, pieces in zip(self._stores, zip(*row, strict=True), strict=True):
-                whole = torch.cat(pieces, 2)
-                store[index, :, : whole.shape[2]] = whole[0]
+                end = 0
+                for piece in pieces:
+                    start, end = end, end + piece.shape[2]
+                    store[index, :, start:end] = piece[0]
+                store[index, :, end : self._length] = 0  # a mask would not hide a stray NaN
         self._expose()
 
     def update(self, keys: torch.Tensor, values: torch.Tensor, *_: Any, **__: Any) -> Any:
@@ -33,6 +36,10 @@ class _ReservedLayer(DynamicLayer):
             store[:, :, self._length : self._length + fresh.shape[2]] = fresh
         self._length += keys.shape[2]
         return self._expose()
+
+    def rewind(self, length: int) -> None:
+        self._length = length
+        self._expose()
 
     def batch_select_indices(self, indices: torch.Tensor) -> None:
         self._stores = [store[indices] for store in self._stores]
@@ -49,6 +56,30 @@ def cache_of(rows: Sequence[Sequence[States]], room: int) -> Cache:
     return Cache(
         layers=[_ReservedLayer([[piece[n] for piece in row] for row in rows], room) for n in layers]
     )
+
+
+class Workspace:
+    """One row's cache, lent for pass after pass, so that a long shared start is copied in once."""
+
+    def __init__(self, room: int) -> None:
+        self._room = room
+        self._held: Sequence[States] = []
+        self._cache: Cache = DynamicCache()
+
+    def holding(self, pieces: Sequence[States]) -> Cache:
+        kept = 0
+        while kept < min(len(pieces), len(self._held)) and pieces[kept] is self._held[kept]:
+            kept += 1
+        if not kept:
+            self._cache = cache_of([pieces], self._room) if pieces else DynamicCache()
+        else:
+            length = sum(piece[0][0].shape[2] for piece in pieces[:kept])
+            for number, layer in enumerate(self._cache.layers):
+                layer.rewind(length)
+                for piece in pieces[kept:]:
+                    layer.update(*piece[number])
+        self._held = pieces
+        return self._cache
 
 
 def states_of(cache: Cache) -> States:

@@ -16,7 +16,7 @@ from transformers.cache_utils import DynamicSlidingWindowLayer
 
 from skill_runner.backbones.branches import BranchDecoder, Family
 from skill_runner.backbones.forward import forward
-from skill_runner.backbones.states import States, cache_of, masked_pass, states_of
+from skill_runner.backbones.states import States, Workspace, cache_of, masked_pass, states_of
 from skill_runner.backbones.template import Prompt, Tokens, common_length
 
 _TOKENS_A_PASS = 512
@@ -147,7 +147,8 @@ class TrieRunner:
         return in_order, BranchDecoder(self._model, families, steps)
 
     def _continue(self, prompts: list[Prompt], steps: int) -> tuple[torch.Tensor, BranchDecoder]:
-        paths = [self._path(prompt) for prompt in prompts]
+        workspace = Workspace(room=max(len(prompt.tokens) for prompt in prompts))
+        paths = [self._path(prompt, workspace) for prompt in prompts]
         segments = {key: segment for path in paths for key, segment in path.items()}
         lengths = torch.tensor([len(segment) for segment in segments.values()])
         visible = torch.tensor([[key in path for key in segments] for path in paths])
@@ -158,7 +159,7 @@ class TrieRunner:
         logits = [segments[prompt.tokens].logits for prompt in prompts]
         return torch.stack(logits), BranchDecoder(self._model, [family], steps)
 
-    def _path(self, prompt: Prompt) -> dict[Tokens, _Segment]:
+    def _path(self, prompt: Prompt, workspace: Workspace) -> dict[Tokens, _Segment]:
         """Each segment is read in a pass of its own, so its states depend on its tokens alone.
 
         A resumed run, which has kept none, therefore computes the very same numbers.
@@ -167,8 +168,7 @@ class TrieRunner:
         for start, end in pairwise((0, *prompt.ends)):
             key = prompt.tokens[:end]
             if key not in self._segments:
-                before = [segment.states for segment in path.values()]
-                cache = cache_of([before], room=end - start) if before else DynamicCache()
+                cache = workspace.holding([segment.states for segment in path.values()])
                 ids = torch.tensor([key[start:]], device=self._model.device)
                 logits, cache = forward(self._model, cache, input_ids=ids, logits_to_keep=1)
                 own = [
