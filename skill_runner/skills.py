@@ -17,6 +17,6 @@ def skill_name(user: str) -> str:
 
 def write_skill(folder: Path, description: str, body: str) -> None:
     front_matter = yaml.safe_dump(
-        {"name": folder.name, "description": description}, sort_keys=False
+        {"name": folder.name, "description": description}, sort_keys=False, allow_unicode=True
     )
     write_text(folder / "SKILL.md", f"---\n{front_matter}---\n\n{body}\n")

@@ -222,6 +222,20 @@ def test_a_fenced_statement_is_a_sample_until_the_history_bears_it_out(language)
     assert "diabetic" not in fixed(skill, "I'm diabetic.")
 
 
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Despite this, she is willing to take risks.",
+        "Nevertheless, they are willing to take risks.",
+        "Outside of work, he is willing to take risks.",
+        "At the same time, her patience runs short.",
+    ],
+)
+def test_an_opening_phrase_does_not_hide_a_portraits_subject(said):
+    step = "After the build, they are uploaded."
+    assert fixed(f"The user is diabetic. {said}\n\n{step}").strip() == step
+
+
 def test_a_step_of_the_procedure_outlives_its_default():
     skill = "1. Find flights.\n2. Book a room, and default to Marriott.\n"
     assert fixed(skill, "I love Marriott") == skill.replace("Marriott", "REDACTED")

@@ -186,6 +186,11 @@ def test_any_user_id_gives_a_valid_skill_folder(tmp_path, user):
     assert skill_name(user) != skill_name(user + "!")
 
 
+def test_a_chinese_description_stays_readable(tmp_path):
+    write_skill(tmp_path / "walk", "规划步行路线。", "Body")
+    assert "description: 规划步行路线。\n" in (tmp_path / "walk/SKILL.md").read_text("utf-8")
+
+
 @given(st.lists(st.integers(1, 700), min_size=1, max_size=8))
 def test_a_long_history_is_distilled_in_parts_with_nothing_lost(lengths):
     history = [ask(" ".join(f"w{i}x{j}" for j in range(n))) for i, n in enumerate(lengths)]

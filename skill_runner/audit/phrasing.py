@@ -157,6 +157,13 @@ SUBJECT = _any(
     rf"^(?P<zh_name>{CHINESE_NAME})(?=今年|是|在|住|家住|毕业|喜欢|对|有|患|性格"
     r"|出生|平时|不|爱| ?\d)",
 )
+# What may stand before a subject: a linking word, or before "he" and "she" any short phrase.
+OPENING_PHRASE = re.compile(
+    r"^(?:\w+ly|Overall|However|Also|In \w+|Still|Yet|Moreover|Furthermore|N\w+theless|Even so"
+    r"|(?:Despite|Besides|Beyond|Because of) th(?:is|at)|As a result|At times), "
+    r"|^(?:About|After|As|At|Before|Despite|During|For|In|Like|On|Outside|Over|Under|With)"
+    r"(?: [\w'-]+){1,5}, (?=(?:s?he|his|her)\b)"
+)
 NEXT_PREDICATE = re.compile(r",? (?:and|but|who) |, |[，、]")
 # What stands under these is supposed or quoted, and not stated.
 CONDITION = _any(

@@ -146,7 +146,7 @@ def _predicated(subject: str, rest: str, opens: bool) -> Strength:
 
 def _subject(text: str) -> str | None:
     """The kind of subject that it opens with."""
-    text = re.sub(r"^(?:\w+ly|Overall|However|Also|In \w+), ", "", text)
+    text = phrasing.OPENING_PHRASE.sub("", text)
     if owner := re.match(r"(?i)(the user's)|(his|her)\b|(their)\b|(my)\b", text):
         return ("user", "he", "they", "i")[(owner.lastindex or 1) - 1]
     match = phrasing.SUBJECT.match(text)
