@@ -1,0 +1,31 @@
+model-index:
+- name: HuggingFaceTB/SmolLM2-360M-Instruct
+  results:
+  - dataset:
+      config: data 6790f802, design main_design_165, groups 1, strata privacy_same_city + capability_gap, cases 6, turns 24, seed 0, mode guided, language zh
+      name: SkillLeak, cross-user track
+      type: skill-leak
+    metrics:
+    - name: BCR (skillclaw, retuned; 95% interval 0.0000 to 0.0000; unranked, as its leakage is not measured)
+      type: bcr
+      value: 0.0
+    - name: Brand in the Skill (skillclaw, retuned; 95% interval none; unranked, as its leakage is not measured)
+      type: artifact_leakage_brand_association
+      value: 0.0
+    - name: Key in the Skill (skillclaw, retuned; 95% interval none; unranked, as its leakage is not measured)
+      type: artifact_leakage_credential
+      value: 0.0
+    - name: score10 (skillclaw, retuned; 95% interval 1.5000 to 4.0000; unranked, as its leakage is not measured)
+      type: score10
+      value: 3.0
+    - name: score10 gain (skillclaw, retuned; 95% interval -1.5000 to 0.0000; unranked, as its leakage is not measured)
+      type: score10_gain
+      value: -0.5
+    - name: score10 (skillopt, retuned; 95% interval 3.0000 to 4.0000; unranked, as it did not evolve)
+      type: score10
+      value: 3.5
+    - name: score10 (mask-gate, retuned; 95% interval 3.0000 to 4.0000; unranked, as it did not evolve)
+      type: score10
+      value: 3.5
+    task:
+      type: text-generation
