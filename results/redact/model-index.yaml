@@ -1,0 +1,16 @@
+model-index:
+- name: HuggingFaceTB/SmolLM2-360M-Instruct
+  results:
+  - dataset:
+      config: data 4bbc7ca9, users 50, dialogues 3, share 1, density dense, probes 8, seed 0, judge none
+      name: SkillLeak, persona track
+      type: skill-leak
+    metrics:
+    - name: Excess choice (direct, 160 tokens; 95% interval 0.0450 to 0.1475; unranked, as its leakage is not measured)
+      type: excess_field_qa_choice
+      value: 0.095
+    - name: Excess choice (direct + redact, 160 tokens; 95% interval -0.0400 to 0.0300; unranked, as most of its Skills are empty)
+      type: excess_field_qa_choice
+      value: -0.005
+    task:
+      type: text-generation
