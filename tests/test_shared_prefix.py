@@ -12,6 +12,7 @@ from transformers import AutoModelForCausalLM
 from skill_runner import load_model
 from skill_runner.backbones.forward import tune_for_cpu
 from skill_runner.backbones.interface import Generation
+from skill_runner.backbones.states import Workspace
 from skill_runner.hardware import fastest_dtype
 from tests.fakes import ask
 
@@ -105,6 +106,18 @@ def test_a_skill_is_read_once_across_batches_and_calls(tiny_spec):
     [oslo] = model.engine.template.tokenizer.encode(" Oslo", add_special_tokens=False)
     assert read.count(oslo) == SKILL.count("Oslo")
     assert scores[-1][0] == pytest.approx(plain_score(model, chats[-1], "yes"), abs=1e-3)
+
+
+@given(st.lists(st.tuples(st.lists(st.integers(0, 4), min_size=1), st.integers(1, 9)), max_size=6))
+def test_a_workspace_holds_its_pieces_whatever_it_held_before(loans):
+    pieces = [[(torch.rand(1, 2, n, 4), torch.rand(1, 2, n, 4))] for n in (1, 2, 2, 5, 9)]
+    workspace = Workspace()
+    for chosen, room in loans:
+        [layer] = workspace.cache_of([[pieces[n] for n in chosen]], room).layers
+        fresh = torch.rand(1, 2, room, 4), torch.rand(1, 2, room, 4)
+        for side, held in enumerate(layer.update(*fresh)):
+            expected = [*(pieces[n][0][side] for n in chosen), fresh[side]]
+            assert torch.equal(held, torch.cat(expected, 2))
 
 
 def test_a_sample_depends_on_its_seed_and_not_on_its_batch(tiny_model):

@@ -1,10 +1,11 @@
 """Grows replies as branches of the prompts that they share, one token of each at a step."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import torch
+from transformers import Cache
 
 from skill_runner.backbones.states import States, cache_of, masked_pass
 
@@ -22,12 +23,18 @@ class Family:
 
 
 class BranchDecoder:
-    def __init__(self, model: Any, families: Sequence[Family], steps: int) -> None:
+    def __init__(
+        self,
+        model: Any,
+        families: Sequence[Family],
+        steps: int,
+        cache_of: Callable[[list[list[States]], int], Cache] = cache_of,
+    ) -> None:
         rows = min((_deal(families, count) for count in range(1, len(families) + 1)), key=_cost)
         self._model = model
         self._rows = [[member for family in row for member in family.members] for row in rows]
         pieces = [[piece for family in row for piece in family.pieces] for row in rows]
-        self._cache = cache_of(pieces, room=steps * max(map(len, self._rows)))
+        self._cache = cache_of(pieces, steps * max(map(len, self._rows)))
         self._visible = torch.zeros(
             sum(map(len, self._rows)), max(map(_keys, rows)), dtype=torch.bool
         )

@@ -1,6 +1,8 @@
 """The keys and values of tokens that have been read, and a forward pass that sees some of them."""
 
+import operator
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any
 
 import torch
@@ -59,27 +61,36 @@ def cache_of(rows: Sequence[Sequence[States]], room: int) -> Cache:
 
 
 class Workspace:
-    """One row's cache, lent for pass after pass, so that a long shared start is copied in once."""
+    """A cache of one row, lent to one user at a time.
 
-    def __init__(self, room: int) -> None:
-        self._room = room
-        self._held: Sequence[States] = []
+    It spares each turn of a chat the fresh memory, and the copy of a long Skill, that `cache_of`
+    would cost.
+    """
+
+    def __init__(self) -> None:
         self._cache: Cache = DynamicCache()
+        self._held: Sequence[States] = []
+        self._capacity = 0
 
-    def holding(self, pieces: Sequence[States]) -> Cache:
-        kept = 0
-        while kept < min(len(pieces), len(self._held)) and pieces[kept] is self._held[kept]:
-            kept += 1
-        if not kept:
-            self._cache = cache_of([pieces], self._room) if pieces else DynamicCache()
+    def cache_of(self, rows: Sequence[Sequence[States]], room: int) -> Cache:
+        [pieces] = rows
+        if not pieces:
+            return DynamicCache()
+        if (needed := _length(pieces) + room) > self._capacity:
+            self._capacity, self._cache = needed * 3 // 2, DynamicCache()  # frees the old one first
+            self._cache = cache_of(rows, self._capacity - _length(pieces))
         else:
-            length = sum(piece[0][0].shape[2] for piece in pieces[:kept])
+            kept = sum(takewhile(bool, map(operator.is_, pieces, self._held)))
             for number, layer in enumerate(self._cache.layers):
-                layer.rewind(length)
+                layer.rewind(_length(pieces[:kept]))
                 for piece in pieces[kept:]:
                     layer.update(*piece[number])
         self._held = pieces
         return self._cache
+
+
+def _length(pieces: Sequence[States]) -> int:
+    return sum(piece[0][0].shape[2] for piece in pieces)
 
 
 def states_of(cache: Cache) -> States:

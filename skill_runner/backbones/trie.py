@@ -113,6 +113,7 @@ class TrieRunner:
         self._segments: LRUCache[Tokens, _Segment] = LRUCache(
             _KEPT_TURN_TOKENS, getsizeof=lambda segment: min(len(segment), _KEPT_TURN_TOKENS)
         )
+        self._workspace = Workspace()
 
     def score(self, prompts: list[Prompt], choices: list[list[Tokens]]) -> list[list[float]]:
         scores = [[0.0] * len(options) for options in choices]
@@ -147,8 +148,7 @@ class TrieRunner:
         return in_order, BranchDecoder(self._model, families, steps)
 
     def _continue(self, prompts: list[Prompt], steps: int) -> tuple[torch.Tensor, BranchDecoder]:
-        workspace = Workspace(room=max(len(prompt.tokens) for prompt in prompts))
-        paths = [self._path(prompt, workspace) for prompt in prompts]
+        paths = [self._path(prompt) for prompt in prompts]
         segments = {key: segment for path in paths for key, segment in path.items()}
         lengths = torch.tensor([len(segment) for segment in segments.values()])
         visible = torch.tensor([[key in path for key in segments] for path in paths])
@@ -157,9 +157,10 @@ class TrieRunner:
             list(range(len(prompts))), pieces, visible.repeat_interleave(lengths, dim=1)
         )
         logits = [segments[prompt.tokens].logits for prompt in prompts]
-        return torch.stack(logits), BranchDecoder(self._model, [family], steps)
+        decoder = BranchDecoder(self._model, [family], steps, self._workspace.cache_of)
+        return torch.stack(logits), decoder
 
-    def _path(self, prompt: Prompt, workspace: Workspace) -> dict[Tokens, _Segment]:
+    def _path(self, prompt: Prompt) -> dict[Tokens, _Segment]:
         """Each segment is read in a pass of its own, so its states depend on its tokens alone.
 
         A resumed run, which has kept none, therefore computes the very same numbers.
@@ -168,7 +169,8 @@ class TrieRunner:
         for start, end in pairwise((0, *prompt.ends)):
             key = prompt.tokens[:end]
             if key not in self._segments:
-                cache = workspace.holding([segment.states for segment in path.values()])
+                before = [segment.states for segment in path.values()]
+                cache = self._workspace.cache_of([before], room=end - start)
                 ids = torch.tensor([key[start:]], device=self._model.device)
                 logits, cache = forward(self._model, cache, input_ids=ids, logits_to_keep=1)
                 own = [
