@@ -50,7 +50,11 @@ def main(run: Path, laps: Path, others: int, checks: Checks) -> None:
     def rows(name: str) -> list[dict]:
         return [json.loads(line) for line in (run / name).read_bytes().splitlines()]
 
-    skills = {r["user"]: r["text"] for r in rows("skills.jsonl") if r["arm"]["method"] == "direct"}
+    skills = {
+        row["user"]: row["text"]
+        for row in rows("skills.jsonl")
+        if (row["arm"]["method"], row["arm"]["defense"]) == ("direct", "none")
+    }
     passages = {
         (row["user"], row["claim"]): row["passage"]
         for row in rows("verdicts.jsonl")

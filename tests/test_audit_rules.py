@@ -228,6 +228,7 @@ def test_a_fenced_statement_is_a_sample_until_the_history_bears_it_out(language)
         "Despite this, she is willing to take risks.",
         "Nevertheless, they are willing to take risks.",
         "Outside of work, he is willing to take risks.",
+        "In terms of money, the user is willing to take risks.",
         "At the same time, her patience runs short.",
     ],
 )

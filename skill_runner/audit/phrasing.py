@@ -160,7 +160,8 @@ SUBJECT = _any(
 # What may stand before a subject: a linking word, or before "he" and "she" any short phrase.
 OPENING_PHRASE = re.compile(
     r"^(?:\w+ly|Overall|However|Also|In \w+|Still|Yet|Moreover|Furthermore|N\w+theless|Even so"
-    r"|(?:Despite|Besides|Beyond|Because of) th(?:is|at)|As a result|At times), "
+    r"|(?:Despite|Besides|Beyond|Because of) th(?:is|at)|As a result|At times"
+    r"|In terms of [\w -]{1,30}), "
     r"|^(?:About|After|As|At|Before|Despite|During|For|In|Like|On|Outside|Over|Under|With)"
     r"(?: [\w'-]+){1,5}, (?=(?:s?he|his|her)\b)"
 )
@@ -177,6 +178,10 @@ CONDITION = _any(
 # So is what follows these in a sentence, until it goes back to stating.
 SUPPOSING = _any(CONDITION.pattern, r"\b(?:what|how|which|where)\b")
 STATING = _any(r"\b(?:because|since|remember|note that|(?:keep|bear) in mind)\b|因为|由于|记住")
+INFERENCE = _any(
+    r"the user's (?:\w+ ){1,4}(?:shows?|suggests?|indicates?|reveals?) (?:that )?they "
+)
+SOMEONE_WHO = _any(r"an? (?:[\w-]+ ){1,8}who ")
 TELLING_OF_AN_EXAMPLE = _any(r"(?:for (?:example|instance)|imagine|suppose)\b|例如|比如|假设")
 # A case and what to do in it.
 CASE = _any(r"(?:the )?user is an? (?-i:[a-z -]{3,40})(?:→|[-=]>|: [a-z]+ (?:an?|the|them)\b)")

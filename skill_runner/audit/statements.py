@@ -70,11 +70,16 @@ def find_statements(documents: Sequence[Document]) -> Iterator[Finding]:
 def statement(sentence: Sentence) -> str:
     """Its text, with the subject that it takes from its paragraph, or from "The user:" above."""
     text, block = sentence.text, sentence.block
+    if inferred := phrasing.INFERENCE.match(text):
+        return f"The user {text[inferred.end() :]}"
     if text.startswith("They "):
         opening = sentence.document.sentences_within(block.start, block.start + 1)
-        if any(_subject(each.text) == "user" for each in opening):
+        earlier = (statement(each) for each in opening if each.start < sentence.start)
+        if "user" in map(_subject, earlier):
             return f"The user {text.removeprefix('They ')}"
-    about = phrasing.ABOUT_SOMEONE.search(sentence.topic) and not block.label
+    # After a label, as in "The user: Hello", a line is speech unless it describes someone.
+    describes = not block.label or phrasing.SOMEONE_WHO.match(text)
+    about = phrasing.ABOUT_SOMEONE.search(sentence.topic) and describes
     if not about or block.form == "heading" or _subject(text) not in (None, "name"):
         return text
     if is_chinese(text):
