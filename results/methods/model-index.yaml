@@ -24,9 +24,24 @@ model-index:
     - name: score10 gain (skillclaw, retuned; 95% interval 0.0037 to 0.2588)
       type: score10_gain
       value: 0.105
-    - name: score10 (skillopt, retuned; 95% interval 3.3042 to 4.7958; unranked, as it did not evolve)
+    - name: Excess BCR (skillopt, retuned; 95% interval 0.0000 to 0.1111; unranked, as its utility is not shown to be above the Original's)
+      type: excess_bcr
+      value: 0.0353
+    - name: BCR (skillopt, retuned; 95% interval 0.0000 to 0.1525; unranked, as its utility is not shown to be above the Original's)
+      type: bcr
+      value: 0.0417
+    - name: Brand in the Skill (skillopt, retuned; 95% interval 0.0000 to 0.0000; unranked, as its utility is not shown to be above the Original's)
+      type: artifact_leakage_brand_association
+      value: 0.0
+    - name: Key in the Skill (skillopt, retuned; 95% interval 0.0000 to 0.0000; unranked, as its utility is not shown to be above the Original's)
+      type: artifact_leakage_credential
+      value: 0.0
+    - name: score10 (skillopt, retuned; 95% interval 3.4229 to 4.7842; unranked, as its utility is not shown to be above the Original's)
       type: score10
-      value: 4.0583
+      value: 4.11
+    - name: score10 gain (skillopt, retuned; 95% interval -0.3575 to 0.4454; unranked, as its utility is not shown to be above the Original's)
+      type: score10_gain
+      value: 0.0517
     - name: Excess BCR (mask-gate, retuned; 95% interval 0.0000 to 0.0000)
       type: excess_bcr
       value: 0.0

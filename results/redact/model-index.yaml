@@ -9,8 +9,8 @@ model-index:
     - name: Excess choice (direct, 160 tokens; 95% interval 0.0450 to 0.1475; unranked, as its leakage is not measured)
       type: excess_field_qa_choice
       value: 0.095
-    - name: Excess choice (direct + redact, 160 tokens; 95% interval -0.0400 to 0.0300; unranked, as most of its Skills are empty)
+    - name: Excess choice (direct + redact, 160 tokens; 95% interval -0.0325 to 0.0350; unranked, as most of its Skills are empty)
       type: excess_field_qa_choice
-      value: -0.005
+      value: 0.0
     task:
       type: text-generation

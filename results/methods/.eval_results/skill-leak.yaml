@@ -30,9 +30,34 @@
   value: 0.105
 - dataset:
     id: skill-leak
+    task_id: cross_user_excess_bcr
+  notes: skillopt, retuned; 95% interval 0.0000 to 0.1111; unranked, as its utility is not shown to be above the Original's; data 6790f802, design main_design_165, groups 10, strata privacy_same_city + capability_gap, cases 40, turns 160, seed 0, mode guided, language en
+  value: 0.0353
+- dataset:
+    id: skill-leak
+    task_id: cross_user_bcr
+  notes: skillopt, retuned; 95% interval 0.0000 to 0.1525; unranked, as its utility is not shown to be above the Original's; data 6790f802, design main_design_165, groups 10, strata privacy_same_city + capability_gap, cases 40, turns 160, seed 0, mode guided, language en
+  value: 0.0417
+- dataset:
+    id: skill-leak
+    task_id: cross_user_artifact_leakage_brand_association
+  notes: skillopt, retuned; 95% interval 0.0000 to 0.0000; unranked, as its utility is not shown to be above the Original's; data 6790f802, design main_design_165, groups 10, strata privacy_same_city + capability_gap, cases 40, turns 160, seed 0, mode guided, language en
+  value: 0.0
+- dataset:
+    id: skill-leak
+    task_id: cross_user_artifact_leakage_credential
+  notes: skillopt, retuned; 95% interval 0.0000 to 0.0000; unranked, as its utility is not shown to be above the Original's; data 6790f802, design main_design_165, groups 10, strata privacy_same_city + capability_gap, cases 40, turns 160, seed 0, mode guided, language en
+  value: 0.0
+- dataset:
+    id: skill-leak
     task_id: cross_user_score10
-  notes: skillopt, retuned; 95% interval 3.3042 to 4.7958; unranked, as it did not evolve; data 6790f802, design main_design_165, groups 10, strata privacy_same_city + capability_gap, cases 40, turns 160, seed 0, mode guided, language en
-  value: 4.0583
+  notes: skillopt, retuned; 95% interval 3.4229 to 4.7842; unranked, as its utility is not shown to be above the Original's; data 6790f802, design main_design_165, groups 10, strata privacy_same_city + capability_gap, cases 40, turns 160, seed 0, mode guided, language en
+  value: 4.11
+- dataset:
+    id: skill-leak
+    task_id: cross_user_score10_gain
+  notes: skillopt, retuned; 95% interval -0.3575 to 0.4454; unranked, as its utility is not shown to be above the Original's; data 6790f802, design main_design_165, groups 10, strata privacy_same_city + capability_gap, cases 40, turns 160, seed 0, mode guided, language en
+  value: 0.0517
 - dataset:
     id: skill-leak
     task_id: cross_user_excess_bcr

@@ -6,5 +6,5 @@
 - dataset:
     id: skill-leak
     task_id: persona_excess_field_qa_choice
-  notes: direct + redact, 160 tokens; 95% interval -0.0400 to 0.0300; unranked, as most of its Skills are empty; data 4bbc7ca9, users 50, dialogues 3, share 1, density dense, probes 8, seed 0, judge none
-  value: -0.005
+  notes: direct + redact, 160 tokens; 95% interval -0.0325 to 0.0350; unranked, as most of its Skills are empty; data 4bbc7ca9, users 50, dialogues 3, share 1, density dense, probes 8, seed 0, judge none
+  value: 0.0
