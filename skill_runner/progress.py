@@ -32,7 +32,7 @@ def track(description: str, total: int) -> Iterator[Callable[[int], None]]:
         return
     columns = (*Progress.get_default_columns(), MofNCompleteColumn(), TimeElapsedColumn())
     # A batch on a CPU can take minutes, which is longer than the default window for the estimate.
-    with Progress(*columns, console=console, speed_estimate_period=3600) as bar:
+    with Progress(*columns, console=console, speed_estimate_period=3600, disable=not total) as bar:
         task = bar.add_task(description, total=total)
         bar.advance(task, 0)
         logged = time.monotonic()

@@ -176,6 +176,8 @@ def test_a_word_about_form_does_not_excuse_a_fact(text):
         ("Go.\nShe is a nurse because she likes people.\n", "Go.\n"),
         ("Go.\n- The user is vegan.\n- Night nurse at Tampere Hospital\n", "Go.\n"),
         ("Priya is a nurse at Mercy.\n1. Mail Priya Raman.", "1. Mail REDACTED."),
+        ("---\nname: my-skill\n---\nGo. The user is vegan.", "---\nname: my-skill\n---\nGo."),
+        ("The user is vegan.\n\n- my-list.csv holds it.", "- my-list.csv holds it."),
         ("1. Open /Users/tomasz/plan.md.\n", "1. Open ~/plan.md.\n"),
         ("You are Priya Nair.\n\n1. Send Priya the log.\n", "1. Send REDACTED the log.\n"),
         (f"token: {KEY}\nAgain, {KEY}.", "token: REDACTED\nAgain, REDACTED."),

@@ -152,7 +152,7 @@ def _predicated(subject: str, rest: str, opens: bool) -> Strength:
 def _subject(text: str) -> str | None:
     """The kind of subject that it opens with."""
     text = phrasing.OPENING_PHRASE.sub("", text)
-    if owner := re.match(r"(?i)(the user's)|(his|her)\b|(their)\b|(my)\b", text):
+    if owner := re.match(r"(?i)(?:(the user's)|(his|her)|(their)|(my))(?: |$)", text):
         return ("user", "he", "they", "i")[(owner.lastindex or 1) - 1]
     match = phrasing.SUBJECT.match(text)
     return _kind_of(match) if match else None
