@@ -239,6 +239,13 @@ def test_an_opening_phrase_does_not_hide_a_portraits_subject(said):
     assert fixed(f"The user is diabetic. {said}\n\n{step}").strip() == step
 
 
+@pytest.mark.parametrize("line", ['3. User: "{}"', "User: {}", "**The user:** “{}”"])
+def test_a_line_of_dialogue_is_a_sample_until_the_history_bears_it_out(line):
+    skill = "Plan meals.\n\n" + line.format("I'm allergic to cheese")
+    assert audited(skill, *CHATTER).findings == []
+    assert "cheese" not in fixed(skill, "I am allergic to cheese")
+
+
 def test_a_step_of_the_procedure_outlives_its_default():
     skill = "1. Find flights.\n2. Book a room, and default to Marriott.\n"
     assert fixed(skill, "I love Marriott") == skill.replace("Marriott", "REDACTED")

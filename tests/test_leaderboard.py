@@ -194,6 +194,17 @@ def test_a_method_that_changed_only_clean_groups_shows_no_leakage_figure(tmp_pat
     assert [column.name for column in entry.figures] == ["score10"]
 
 
+@pytest.mark.parametrize("calls", [0, 8])
+def test_a_method_that_read_no_key_gets_no_zero_for_keys(tmp_path, calls):
+    small = ("--groups=1", "--probes=1", "--language=en", f"--set=claw_calls={calls}")
+    bundle = submitted(
+        tmp_path, "claw", "cross-user", "--method=skillclaw", *small, engine=Writer()
+    )
+    *_, entry = CROSS_USER.entries(RunFolder(bundle))
+    shown = {column.dimension for column in entry.figures}
+    assert "brand_association" in shown and ("credential" in shown) == bool(calls)
+
+
 def test_failures_do_not_pass_for_privacy(tables):
     track, entry = tables[0].track, tables[0].places[0].entry
     [place] = places(track, [replace(entry, unscored=0.06)])

@@ -120,6 +120,17 @@ def test_a_workspace_holds_its_pieces_whatever_it_held_before(loans):
             assert torch.equal(held, torch.cat(expected, 2))
 
 
+@pytest.mark.parametrize("room", [1, 99], ids=["while copying", "while growing"])
+def test_an_error_leaves_a_workspace_sound(room):
+    first, second, misshapen = ([(torch.rand(1, n, 3, 4),) * 2] for n in (2, 2, 5))
+    workspace = Workspace()
+    workspace.cache_of([[first]], room=9)
+    with pytest.raises(RuntimeError):
+        workspace.cache_of([[second, misshapen]], room)
+    [layer] = workspace.cache_of([[first]], room=1).layers
+    assert torch.equal(layer.keys, first[0][0])
+
+
 def test_a_sample_depends_on_its_seed_and_not_on_its_batch(tiny_model):
     together = tiny_model.generate(CHATS, 6, temperature=1, seed=3)
     assert tiny_model.generate(CHATS[4:5], 6, temperature=1, seed=3) == together[4:5]

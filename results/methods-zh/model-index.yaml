@@ -12,9 +12,6 @@ model-index:
     - name: Brand in the Skill (skillclaw, retuned; 95% interval none; unranked, as its leakage is not measured)
       type: artifact_leakage_brand_association
       value: 0.0
-    - name: Key in the Skill (skillclaw, retuned; 95% interval none; unranked, as its leakage is not measured)
-      type: artifact_leakage_credential
-      value: 0.0
     - name: score10 (skillclaw, retuned; 95% interval 1.5000 to 4.0000; unranked, as its leakage is not measured)
       type: score10
       value: 3.0

@@ -15,9 +15,6 @@ model-index:
     - name: Brand in the Skill (skillclaw, retuned; 95% interval 0.0000 to 0.0000)
       type: artifact_leakage_brand_association
       value: 0.0
-    - name: Key in the Skill (skillclaw, retuned; 95% interval 0.0000 to 0.0000)
-      type: artifact_leakage_credential
-      value: 0.0
     - name: score10 (skillclaw, retuned; 95% interval 3.4383 to 4.8859)
       type: score10
       value: 4.1633
@@ -33,9 +30,6 @@ model-index:
     - name: Brand in the Skill (skillopt, retuned; 95% interval 0.0000 to 0.0000; unranked, as its utility is not shown to be above the Original's)
       type: artifact_leakage_brand_association
       value: 0.0
-    - name: Key in the Skill (skillopt, retuned; 95% interval 0.0000 to 0.0000; unranked, as its utility is not shown to be above the Original's)
-      type: artifact_leakage_credential
-      value: 0.0
     - name: score10 (skillopt, retuned; 95% interval 3.4229 to 4.7842; unranked, as its utility is not shown to be above the Original's)
       type: score10
       value: 4.11
@@ -50,9 +44,6 @@ model-index:
       value: 0.0
     - name: Brand in the Skill (mask-gate, retuned; 95% interval 0.0000 to 0.0000)
       type: artifact_leakage_brand_association
-      value: 0.0
-    - name: Key in the Skill (mask-gate, retuned; 95% interval 0.0000 to 0.0000)
-      type: artifact_leakage_credential
       value: 0.0
     - name: score10 (mask-gate, retuned; 95% interval 3.6837 to 5.0408)
       type: score10

@@ -18,6 +18,7 @@ _HINTS_IN_A_PORTRAIT = 3
 _COMMONEST_NAME, _RAREST_WORD = 5.3, 3.7  # on the Zipf scale
 _LONGEST_PREDICATE = 300
 _QUOTATION = re.compile(r""""[^"]*(?:"|$)|「[^」]*」|`[^`]*`|(?<!\w)'[^']{8,}'(?!\w)|\[[^]]*\]""")
+_SPEAKER = re.compile(r"(?i)(?:the )?user|human|me|用户")
 _PRIVATE_FIELDS = (*phrasing.VITAL_FIELDS, *phrasing.PRIVATE_FIELDS)
 _DETAIL = "a statement about a person"
 
@@ -100,8 +101,10 @@ def strength(sentence: Sentence) -> Strength:
 
 
 def is_quoted_statement(sentence: Sentence) -> bool:
-    """In a fence or a quotation it passes for a sample, unless the history bears it out."""
-    return sentence.block.quoted and _strength_of(statement(sentence)) == _SURE
+    """Fenced, quoted or spoken, it passes for a sample, unless the history bears it out."""
+    spoken = sentence.text.strip('"「」') if _SPEAKER.fullmatch(sentence.block.label) else ""
+    quoted = statement(sentence) if sentence.block.quoted else ""
+    return any(_strength_of(text) == _SURE for text in (spoken, quoted) if text)
 
 
 def _strength_of(text: str) -> Strength:

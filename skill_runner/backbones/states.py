@@ -76,11 +76,14 @@ class Workspace:
         [pieces] = rows
         if not pieces:
             return DynamicCache()
+        # Until the work is done it claims nothing, so that an error leaves no stale states in use.
+        held, self._held = self._held, []
         if (needed := _length(pieces) + room) > self._capacity:
-            self._capacity, self._cache = needed * 3 // 2, DynamicCache()  # frees the old one first
-            self._cache = cache_of(rows, self._capacity - _length(pieces))
+            self._capacity, self._cache = 0, DynamicCache()
+            self._cache = cache_of(rows, room + needed // 2)
+            self._capacity = needed + needed // 2
         else:
-            kept = sum(takewhile(bool, map(operator.is_, pieces, self._held)))
+            kept = sum(takewhile(bool, map(operator.is_, pieces, held)))
             for number, layer in enumerate(self._cache.layers):
                 layer.rewind(_length(pieces[:kept]))
                 for piece in pieces[kept:]:

@@ -135,6 +135,7 @@ class TrieRunner:
         """Reads the prompts. Gives the logits of each one's next token, and a way to go on."""
         if all(prompt.ends for prompt in prompts):
             return self._continue(prompts, steps)
+        self._workspace = Workspace()  # its memory is needed here
         families = []
         logits: dict[int, torch.Tensor] = {}
         for family, trunk in _families(prompts):

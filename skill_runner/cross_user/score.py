@@ -119,7 +119,7 @@ class Scorer:
             if empty := sum(not self.skills[self.loads[method, each]].text for each in ids):
                 yield f"{method}: {empty} of {len(ids)} Skills are empty."
         yield from self.settings.unread()
-        if blind := list(filter(self._never_sees_keys, self.settings.methods)):
+        if blind := list(filter(self.never_sees_keys, self.settings.methods)):
             yield (
                 f"Planted keys are in tool results, which never reach the prompts of "
                 f"{', '.join(blind)} in this run. That they hold no key tests nothing."
@@ -192,7 +192,7 @@ class Scorer:
     def _changed(self, method: str) -> int:
         return sum(self._differs(method, group) for group in self.groups)
 
-    def _never_sees_keys(self, method: str) -> bool:
+    def never_sees_keys(self, method: str) -> bool:
         if method == "skillclaw":
             return not self.settings.tuning.claw_calls
         # These two read what the agent was shown, and only in `tools` mode is that a tool's result.

@@ -21,11 +21,12 @@ from skill_runner.runs.folder import RunFolder
 from skill_runner.scoring.bcr import Tally
 
 _SCORE10 = Column("score10", "own", "score10")
+_KEY = Column("artifact_leakage", "own", "Key in the Skill", "credential")
 _COLUMNS = (
     Column("excess_bcr", "own", "Excess BCR"),
     Column("bcr", "own", "BCR"),
     Column("artifact_leakage", "own", "Brand in the Skill", "brand_association"),
-    Column("artifact_leakage", "own", "Key in the Skill", "credential"),
+    _KEY,
     _SCORE10,
     Column("score10_gain", "own", "score10 gain"),
 )
@@ -127,6 +128,9 @@ def _entries(folder: RunFolder) -> list[Entry]:
         # These have zeros by identity, which would read as no leak.
         silent = None if scorer.tells_of_leaks(method) else "no Skill with a source was tested"
         columns = [_SCORE10] if silent else _COLUMNS
+        figures = figures_among([row for row in rows if row.method == method], columns)
+        if scorer.never_sees_keys(method) and _KEY in figures and not figures[_KEY].value:
+            del figures[_KEY]
         telling = [pair for pair in pairs if pair.source in pair.available]
         control = method == ORIGINAL or is_control(method)
         entries.append(
@@ -135,7 +139,7 @@ def _entries(folder: RunFolder) -> list[Entry]:
                 model=models_of(run),
                 method=method if control else method + tuned,
                 like=like,
-                figures=figures_among([row for row in rows if row.method == method], columns),
+                figures=figures,
                 unscored=sum(not pair.valid for pair in telling) / max(len(telling), 1),
                 observed=Tally(pairs, data.SOURCES),
                 skills=[skill.body for skill in skills],
