@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
 
-from skill_runner.audit.outline import code, data, markdown
+from skill_runner.audit.outline import code, markdown, structured
 from skill_runner.audit.outline.block import Block
 
 __all__ = ["Block", "blocks", "format_of"]
@@ -29,10 +29,10 @@ _FORMATS = {suffix: name for name, held in _SUFFIXES.items() for suffix in held.
 _READERS: dict[str, Callable[[str], Iterator[Block]]] = {
     "prose": markdown.markdown,
     "log": markdown.log,
-    "json": data.json,
-    "keyed": data.keyed,
-    "toml": data.toml,
-    "csv": data.csv,
+    "json": structured.json,
+    "keyed": structured.keyed,
+    "toml": structured.toml,
+    "csv": structured.csv,
     "markup": code.markup,
     "code": code.source_code,
 }

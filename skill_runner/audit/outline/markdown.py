@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from skill_runner.audit.outline.block import LINE, Block, joined
-from skill_runner.audit.outline.data import keyed
 from skill_runner.audit.outline.fences import FENCE, Fence, fences, unwrapped
+from skill_runner.audit.outline.structured import keyed
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
 _MARKER = re.compile(r"\s*(?P<quote>>[> ]*)?(?P<item>(?:[-*+•]|\d{1,3}[.)])\s+|\d{1,3}、)?")
