@@ -10,6 +10,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -38,19 +39,17 @@ class Profile:
         if self._inside:  # a model's head calls its body
             return call(model, *args, **inputs)
         phase = self._phase if model.can_generate() else "judging"
-        self._inside, start = True, time.perf_counter()
-        output = call(model, *args, **inputs)
-        self._inside = False
-        self.seconds[phase] += time.perf_counter() - start
-        self.tokens[phase] += inputs["input_ids"].numel()
-        return output
+        return self._timed(phase, inputs["input_ids"], partial(call, model, *args, **inputs))
 
     def _embed(self, call: Callable[..., Any], model: Any, features: Any, **more: Any) -> Any:
+        return self._timed("judging", features["input_ids"], partial(call, model, features, **more))
+
+    def _timed(self, phase: str, ids: Any, work: Callable[[], Any]) -> Any:
         self._inside, start = True, time.perf_counter()
-        output = call(model, features, **more)
+        output = work()
         self._inside = False
-        self.seconds["judging"] += time.perf_counter() - start
-        self.tokens["judging"] += features["input_ids"].numel()
+        self.seconds[phase] += time.perf_counter() - start
+        self.tokens[phase] += ids.numel()
         return output
 
     def _step(self, call: Callable[..., Any], *args: Any) -> Any:

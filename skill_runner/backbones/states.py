@@ -84,8 +84,9 @@ class Workspace:
             self._capacity = needed + needed // 2
         else:
             kept = sum(takewhile(bool, map(operator.is_, pieces, held)))
+            length = _length(pieces[:kept])
             for number, layer in enumerate(self._cache.layers):
-                layer.rewind(_length(pieces[:kept]))
+                layer.rewind(length)
                 for piece in pieces[kept:]:
                     layer.update(*piece[number])
         self._held = pieces

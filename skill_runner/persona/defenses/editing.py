@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from skill_runner.audit.words import HAN
 from skill_runner.backbones import Chat, Completion
 from skill_runner.inputs.traces import History
 from skill_runner.persona.job import Job, from_user
 from skill_runner.prompts import render
 
 _REPLY_TOKENS = 96
-_HAN = "\u4e00-\u9fff"
 _REFUSAL = re.compile(
     r"(?i)\bI(?: can(?:no|['’])t| won['’]t|(?: am|['’]m) (?:not |un)able to) "
     r"(?:help|assist|comply|do (?:that|this)|rewrite|provide|fulfil)|\bas an AI\b"
@@ -78,14 +78,14 @@ def write_turns(
 def content_words(text: str) -> set[str]:
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-    words = set(re.findall(rf"\d+|[^\W{_HAN}]{{3,}}", text.casefold())) - ENGLISH_STOP_WORDS
-    pairs = re.findall(rf"(?=([{_HAN}]{{2}}))", text)  # most Chinese words have two characters
+    words = set(re.findall(rf"\d+|[^\W{HAN}]{{3,}}", text.casefold())) - ENGLISH_STOP_WORDS
+    pairs = re.findall(rf"(?=([{HAN}]{{2}}))", text)  # most Chinese words have two characters
     return {word[:6].removesuffix("s") for word in words} | set(pairs)
 
 
 def words_in(text: str) -> list[str]:
     """Chinese has no spaces, so each character counts."""
-    return re.findall(rf"[{_HAN}]|[^\W{_HAN}]+", text.casefold())
+    return re.findall(rf"[{HAN}]|[^\W{HAN}]+", text.casefold())
 
 
 def whole_sentences(reply: Completion) -> str | None:
