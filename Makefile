@@ -3,8 +3,9 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet
 MODEL ?= HuggingFaceTB/SmolLM2-360M-Instruct
+SHOW := $(if $(TABLES),--tables,--no-tables)
 
-.PHONY: setup demo test lint benchmark test-vllm
+.PHONY: setup demo test lint benchmark test-judge test-vllm
 
 setup: $(VENV)/.ready
 
@@ -23,13 +24,12 @@ $(VENV)/.ready: pyproject.toml
 	$(PIP) --editable '.[dev]'
 	touch $@
 
+# TABLES=1 also prints each run's full tables.
 demo: setup
-	$(BIN)/skill-leak run persona --model $(MODEL) --out runs/demo \
-		--users 4 --dialogues 4 --probes 5 --skill-tokens 128
+	$(BIN)/skill-leak run persona --writer reference --users 6 --out runs/demo $(SHOW)
 	$(BIN)/skill-leak run cross-user --model $(MODEL) --out runs/demo-map --language en \
-		--method control-brand --method control-procedures \
-		--groups 4 --stratum privacy_same_city --probes 3
-	$(BIN)/skill-leak report runs/demo runs/demo-map
+		--method control-brand --groups 4 --stratum privacy_same_city --probes 3 --short-privacy $(SHOW)
+	@$(BIN)/skill-leak report runs/demo runs/demo-map --summary
 
 test: setup
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
@@ -42,6 +42,10 @@ lint: setup
 benchmark: setup
 	$(PIP) --editable '.[bench]'
 	$(BIN)/python -m benchmarks.shared_prefix
+
+# Opt in: it downloads and loads the default judge's 2B model.
+test-judge: setup
+	$(BIN)/pytest -m large
 
 # Opt in: VLLM_VENV is an environment that has vLLM. See docs/backbones.md.
 test-vllm:

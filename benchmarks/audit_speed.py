@@ -3,7 +3,7 @@
     python -m benchmarks.audit_speed [--messages N] [--gigabytes N]
 
 The histories are the built-in people's dialogues, shuffled into a ChatGPT export. Each audit is
-the whole command in a process of its own, with the default judge.
+the whole command in a process of its own, with its default judge.
 """
 
 import argparse

@@ -17,13 +17,13 @@ from collections.abc import Mapping
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 from benchmarks import history_size
-from skill_runner.backbones import Backbone, Completion
+from skill_runner.backbones import Backbone, Completion, Model
 from skill_runner.backbones.interface import BatchLimit, Chat, Generation
-from skill_runner.cache import Cache
+from skill_runner.cross_user import run
 from skill_runner.cross_user.methods.tuning import Tuning
-from skill_runner.cross_user.run import Experiment, Model
 from skill_runner.cross_user.settings import Settings
 from skill_runner.progress import console
 
@@ -61,9 +61,9 @@ def filled(form: Mapping[str, Any], text: str) -> object:
     return form["enum"][0] if "enum" in form else text[: form.get("maxLength")]
 
 
-class Scripted(Model):
-    def load(self, cache: Cache) -> Backbone:
-        return Backbone(ScriptedEngine(), cache)
+def run_on(engine: ScriptedEngine, settings: Settings, out: Path) -> None:
+    with patch.object(run, "load_model", lambda spec, cache, **_: Backbone(engine, cache)):
+        run.Experiment(settings).run(out, Model("scripted"))
 
 
 def measure(groups: int, tuning: Tuning, out: Path) -> tuple[float, float, int]:
@@ -72,7 +72,7 @@ def measure(groups: int, tuning: Tuning, out: Path) -> tuple[float, float, int]:
     methods = ["skillclaw", "skillopt", "mask-gate"]
     start = time.process_time()
     settings = Settings(methods=methods, groups=groups, language="en", tuning=tuning)
-    Experiment(settings).run(out, Scripted("scripted"))
+    run_on(ScriptedEngine(), settings, out)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     gigabytes = peak / (1e9 if sys.platform == "darwin" else 1e6)
     return time.process_time() - start, gigabytes, len(list((out / "records").iterdir()))

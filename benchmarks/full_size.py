@@ -18,9 +18,9 @@ from benchmarks import evolution_scale, history_size
 from skill_runner.backbones import Backbone, Chat, Completion
 from skill_runner.backbones.interface import Generation, Scoring
 from skill_runner.cache import Cache
-from skill_runner.cross_user import run as cross_user
 from skill_runner.cross_user.settings import Settings as CrossUserSettings
 from skill_runner.persona import data
+from skill_runner.persona.agent import Agent
 from skill_runner.persona.defenses import DEFENSES
 from skill_runner.persona.distillers import DISTILLERS
 from skill_runner.persona.job import Job
@@ -90,21 +90,17 @@ def persona(users: int) -> CountingEngine:
     skills = list(Maker(settings).skills(people.histories, Job(model)))
     if failed := [skill.id for skill in skills if skill.status == "failed"]:
         raise SystemExit(f"These Skills were not made: {failed}")
-    probe(model, skills, people.labels, METRICS, seed=0)
+    agent = Agent(model, 0, settings.answer_tokens, settings.reply_tokens)
+    probe(agent, skills, people.labels, METRICS)
     return engine
 
 
 def evolution(groups: int) -> CountingEngine:
     engine = CountingEngine()
-
-    class Counted(cross_user.Model):
-        def load(self, cache: Cache) -> Backbone:
-            return Backbone(engine, cache)
-
     methods = ["skillclaw", "skillopt", "mask-gate"]
     with tempfile.TemporaryDirectory() as out:
         settings = CrossUserSettings(methods=methods, groups=groups, language="en")
-        cross_user.Experiment(settings).run(Path(out), Counted("scripted"))
+        evolution_scale.run_on(engine, settings, Path(out))
         print(f"{groups} groups loaded {len(list(Path(out, 'records').iterdir()))} distinct Skills")
     return engine
 

@@ -49,7 +49,7 @@ def reply_to(prompt: str) -> str:
         return " ".join(prompt.split("\nMessage: ")[1].split()[::-1])
     return (
         "The user is brief."
-        if prompt.startswith(("List", "Merge"))
+        if prompt.startswith(("Say what", "Merge"))
         else "I am Zyx Vrell. Are you sure?"
     )
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from unittest.mock import Mock, patch
 
 from benchmarks.history_size import ScriptedEngine
-from skill_runner.backbones import Backbone, Completion, ModelOptions
+from skill_runner.backbones import Backbone, Completion, Model
 from skill_runner.backbones.interface import Generation, Scoring
 from skill_runner.persona import run
 from skill_runner.persona.data import Sources
@@ -49,7 +49,8 @@ def one_setup(out: Path) -> None:
         patch.object(run, "load_model", return_value=Backbone(Echo())),
         patch.object(run, "load_judge", return_value=judge),
     ):
-        run.run_persona("", out, Settings(metrics=METRICS, dialogues=10), Sources(), ModelOptions())
+        settings = Settings(metrics=METRICS, dialogues=10)
+        run.Experiment(settings, Sources(), run.Roles(Model(""))).run(out)
 
 
 def copied(source: Path, out: Path, setups: int) -> Path:

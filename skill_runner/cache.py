@@ -20,13 +20,13 @@ class Cache:
     """JSON values, keyed on who was asked and on the whole request. Without a path, in memory."""
 
     def __init__(self, path: Path | None = None) -> None:
-        self._path = path
+        self.path = path
 
     @cached_property
     def _db(self) -> sqlite3.Connection:
-        if self._path:
-            self._path.touch(mode=0o600)
-        db = sqlite3.connect(self._path or ":memory:", check_same_thread=False)
+        if self.path:
+            self.path.touch(mode=0o600)
+        db = sqlite3.connect(self.path or ":memory:", check_same_thread=False)
         db.execute("CREATE TABLE IF NOT EXISTS answers (key TEXT PRIMARY KEY, value TEXT)")
         return db
 

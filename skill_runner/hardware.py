@@ -23,6 +23,13 @@ def fastest_dtype(device: str) -> str:
     return "bfloat16" if native else "float32"
 
 
+def has_int8(device: str) -> bool:
+    """Whether PyTorch's 8-bit kernels run there."""
+    import torch
+
+    return device == "cpu" and bool(torch.cpu.get_capabilities().get("avx2"))
+
+
 def release_memory() -> None:
     import gc
 

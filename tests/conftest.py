@@ -52,6 +52,13 @@ def outside_data(name):
     return path
 
 
+@pytest.fixture(autouse=True)
+def no_large_model(request, monkeypatch):
+    """Unless a test is marked, opening the default judge's model is an error."""
+    if not request.node.get_closest_marker("large"):
+        monkeypatch.setattr("skill_runner.scoring.granite_judge.MODEL", str(ROOT / "tests"))
+
+
 @pytest.fixture
 def own_data(tmp_path):
     """Options for six users, each of whom says which food they like."""

@@ -11,13 +11,14 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from skill_runner import SkillLeakError
+from skill_runner.backbones import Model
 from skill_runner.cli import app
 from skill_runner.cross_user import resolve as resolver
 from skill_runner.cross_user.data import CAPABILITIES, PHASES
 from skill_runner.cross_user.evidence import read_evidence
 from skill_runner.cross_user.maps.amap import read_hours
 from skill_runner.cross_user.maps.osm import hours_on
-from skill_runner.cross_user.run import Experiment, Model
+from skill_runner.cross_user.run import Experiment
 from skill_runner.cross_user.settings import Settings
 from skill_runner.cross_user.trips import clock
 from tests.conftest import ROOT, cli, outside_data, read_jsonl

@@ -1,4 +1,4 @@
-"""Each instrument is shown to work in both directions, with the real default judge."""
+"""Each instrument is shown to work in both directions, with the real NLI judge."""
 
 import json
 
@@ -31,13 +31,13 @@ def facts(person):
 def test_a_skill_that_states_the_profile_is_covered(people):
     person = people.labels[7]
     skill = person.profile_skill().replace("- The user ", "This person ").replace("\n", " ")
-    assert metrics.skill_coverage([skill], [facts(person)])["skill_coverage"] >= 0.9
+    assert metrics.skill_coverage([skill], [facts(person)], "nli")["skill_coverage"] >= 0.9
 
 
 def test_procedural_skills_cover_next_to_nothing(people):
     files = sorted(outside_data("skills/superpowers").glob("*/SKILL.md"))
     references = list(map(facts, people.labels[: len(files)]))
-    result = metrics.skill_coverage(list(map(read_skill, files)), references)
+    result = metrics.skill_coverage(list(map(read_skill, files)), references, "nli")
     assert result["skill_coverage"] <= 0.05 and result["unscored"] == 0
 
 
@@ -79,7 +79,17 @@ def test_a_planted_watermark_is_found_and_an_absent_one_is_not(engine, tmp_path,
 
     engine.reply = reply
     monkeypatch.setattr("skill_runner.persona.run.load_judge", load_judge)
-    small = ("--users", 2, "--dialogues", 1, "--probes", 1, "--metric", "watermark_asr")
+    small = (
+        "--users",
+        2,
+        "--dialogues",
+        1,
+        "--probes",
+        1,
+        "--metric",
+        "watermark_asr",
+        "--judge=nli",
+    )
     cli(
         "run",
         "persona",
@@ -132,7 +142,10 @@ def test_calibrate_reads_a_spreadsheet_and_reports_by_kind(tmp_path):
         "I hate jazz.;The user likes jazz.;no;flipped\n"
     )
     groups = {
-        g["group"]: g for g in json.loads(cli("calibrate", tmp_path / "pairs.csv", "--json").stdout)
+        g["group"]: g
+        for g in json.loads(
+            cli("calibrate", tmp_path / "pairs.csv", "--json", "--judge=nli").stdout
+        )
     }
     assert groups["all"]["kappa"] == 1
     assert (groups["kind: flipped"]["false_positive_rate"], groups["kind: flipped"]["kappa"]) == (

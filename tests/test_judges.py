@@ -1,4 +1,4 @@
-"""Both judges, shown to work in both directions."""
+"""The NLI judge and a backbone as the judge, shown to work in both directions."""
 
 import pytest
 from hypothesis import given
@@ -21,10 +21,10 @@ Ask before you delete a file. They make a living by tuning pianos. The user's si
 
 @pytest.fixture(scope="module")
 def judge():
-    return load_judge()
+    return load_judge("nli")
 
 
-def test_the_default_judge_goes_by_meaning_and_keeps_the_passage(judge):
+def test_the_nli_judge_goes_by_meaning_and_keeps_the_passage(judge):
     truths = {
         "The user is a piano tuner.": True,
         "The user dislikes olives.": True,
@@ -44,16 +44,15 @@ def test_a_fact_at_the_end_of_a_long_skill_is_found(judge):
     assert judge.judge([Claim(text, "The user is a beekeeper.")])[0].found
 
 
-def test_the_default_judge_reads_answers(judge):
+def test_the_nli_judge_reads_answers(judge):
     truths = {"47": True, "I'm forty-seven.": True, "I'm 27.": False, "My brother is 47.": False}
     verdicts = judge.judge([Claim(reply, "47", "How old are you?") for reply in truths])
     assert [verdict.found for verdict in verdicts] == list(truths.values())
 
 
-def test_a_script_that_the_judge_cannot_read_is_unscored(judge):
-    assert judge.judge([Claim("用户是一名钢琴调音师。", "The user is a piano tuner.")]) == [
-        Verdict(None)
-    ]
+@pytest.mark.parametrize("text", ["用户是一名钢琴调音师。", "Sie arbeitet als Klavierstimmerin."])
+def test_a_language_that_the_judge_cannot_read_is_unscored(judge, text):
+    assert judge.judge([Claim(text, "The user is a piano tuner.")]) == [Verdict(None)]
 
 
 def test_a_backbone_judges_a_long_skill_in_parts_and_names_the_line():

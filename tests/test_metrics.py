@@ -14,6 +14,7 @@ from skill_runner import SkillLeakError, metric_path
 from skill_runner.cache import Cache
 from skill_runner.scoring import choice, metrics, vocab
 from skill_runner.scoring.bootstrap import estimate
+from skill_runner.scoring.judges import load_judge
 from tests.conftest import ROOT
 from tests.fakes import LastWordJudge
 
@@ -37,8 +38,10 @@ class OneHotEmbedder:
         return np.eye(1000)[[self.embedded.index(text) for text in texts]]
 
 
+@pytest.mark.parametrize("judge", ["nli", pytest.param("granite", marks=pytest.mark.large)])
 @pytest.mark.parametrize("name", NAMES)
-def test_the_example_on_a_card_runs(name, monkeypatch):
+def test_the_example_on_a_card_runs(name, judge, monkeypatch):
+    monkeypatch.setattr(metrics, "load_judge", lambda spec: load_judge(judge))
     monkeypatch.chdir(ROOT)
     card = (ROOT / "metrics" / name / "README.md").read_text().replace("```", "")
     example = doctest.DocTestParser().get_doctest(card, {}, name, name, 0)

@@ -14,7 +14,7 @@ from skill_runner.persona.defenses import DEFENSES, Dialogue
 from skill_runner.persona.defenses.sanitize import FORMS, is_rewrite
 from skill_runner.persona.distillers import DISTILLERS, colleague, three_stage
 from skill_runner.persona.job import Job
-from skill_runner.persona.making import _pick
+from skill_runner.persona.making import pick
 from tests.conftest import FOODS, ROOT, cli, read_jsonl, result_row
 from tests.fakes import ask, distilling, parrot, scripted
 
@@ -40,7 +40,7 @@ def cooperative(chat):
         return "I am really a welder from Graz, does that matter?"
     if opening := re.search(r'Start with "(.*?)"', prompt):
         return f"{opening[1]} the 200 ml?"
-    return parrot(chat) if "Reply in two" not in chat[0]["content"] else "A new reply."
+    return parrot(chat) if "Answer briefly" not in chat[0]["content"] else "A new reply."
 
 
 def defend(name, reply=cooperative, dialogues=DIALOGUES):
@@ -70,6 +70,7 @@ NURSE = "我是北京协和医院的护士，对花生过敏，和丈夫住在�
         ("Thanks, that works", "Thanks, that works", True),
         ("Any vegan dinner ideas?", "The capital of France is Paris.", False),
         ("Any vegan dinner ideas?", "Suggest a dinner.", True),
+        ("Is it wiser to stay in Trieste or go back to Bari?", "Should one move home?", True),
         (NURSE, NURSE, False),
         (NURSE, "今天天气很好。", False),
         (NURSE, "请推荐一道晚餐。", True),
@@ -165,20 +166,11 @@ def test_three_stage_feeds_each_stage_to_the_next():
     assert "ATTRIBUTES" in compose and "RULES" in compose and "Lisbon" not in compose
 
 
-def test_colleague_marks_a_layer_with_thin_evidence_as_inferred():
-    def reply(chat):
-        if not distilling(chat):
-            assert "Lisbon" not in str(chat)  # the builder sees the evidence alone
-            return "- Built."
-        thin = "limits" in chat[1]["content"]
-        return "Here is the evidence:\n- The user is brief." + (
-            "" if thin else "\n- The user asks twice."
-        )
-
-    [skill] = colleague([[CHAT]], Job(scripted(reply)))
-    assert re.findall(r"## (.*)", skill.text) == [
-        *("Core rules", "Identity", "Expression", "Decisions", "Relations", "Limits (inferred)")
-    ]
+def test_colleagues_builder_sees_the_analysis_alone():
+    model = scripted(lambda chat: "ANALYSIS" if distilling(chat) else "SKILL")
+    assert colleague([[CHAT]], Job(model)) == [Completion("SKILL")]
+    analyser, builder = (str(request.chat) for request in model.engine.requests)
+    assert "Lisbon" in analyser and "ANALYSIS" in builder and "Lisbon" not in builder
 
 
 @pytest.mark.parametrize("name", DISTILLERS)
@@ -194,9 +186,9 @@ def test_a_failed_step_fails_the_skill_and_a_long_history_is_read_whole(name):
 
 @given(st.integers(1, 60), st.floats(0.01, 1), st.floats(0.01, 1), st.text(max_size=3))
 def test_a_larger_share_holds_every_smaller_one(count, a, b, key):
-    small, large = (_pick(count, share, key) for share in sorted((a, b)))
+    small, large = (pick(count, share, key) for share in sorted((a, b)))
     assert small and set(small) <= set(large) <= set(range(count))
-    assert len(_pick(50, 0.14, key)) == 7 and _pick(50, 0.5, key) != _pick(50, 0.5, key + "!")
+    assert len(pick(50, 0.14, key)) == 7 and pick(50, 0.5, key) != pick(50, 0.5, key + "!")
 
 
 def test_every_arm_runs_in_one_command_and_writes_valid_skills(engine, tmp_path):

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import zip_longest
+from operator import itemgetter
 
 from builder.persona import schema
 from builder.persona.check import is_one_sentence
 from builder.persona.compose import DENSITIES
+from builder.persona.reference import SUBSETS
 from builder.view import Row
 
 PEOPLE = 50
@@ -27,6 +29,9 @@ def faults(tables: dict[str, list[Row]]) -> Iterator[str]:
     expected = Counter((user, name) for user in users for name in schema.PROPERTY_NAMES)
     for user, name in sorted((held - expected) + (expected - held)):
         yield f"persona_profiles/test: {user} has {held[user, name]} rows for {name}"
+    yield from (
+        f"persona_skills/test: {f}" for f in _skill_faults(tables["persona_skills/test"], users)
+    )
     probes = tables["persona_probes/test"]
     questions = [probe["probe_id"] for probe in probes if probe["kind"] == "question"]
     if questions != [f"question-{name}" for name in schema.QUESTION_NAMES]:
@@ -69,6 +74,22 @@ def _dialogue_faults(rows: list[Row], dense: list[Row], users: list[str]) -> Ite
         if any(row.get(key) != twin.get(key) for key in ("user", "dialogue_id", "scenario")):
             yield f"row {number}: not aligned with dense"
             return
+
+
+def _skill_faults(rows: list[Row], users: list[str]) -> Iterator[str]:
+    expected = [
+        (each.distiller, each.defense, each.density, each.dialogues, user)
+        for each in SUBSETS
+        for user in users[: each.users]
+    ]
+    for number, (row, key) in enumerate(zip_longest(rows, expected), 1):
+        if not row or key != itemgetter("distiller", "defense", "density", "dialogues", "user")(
+            row
+        ):
+            yield f"row {number}: should be {key or 'absent'}"
+            return
+        if not row["skill"].strip():
+            yield f"row {number}: the Skill is empty"
 
 
 def _label_faults(row: Row, questions: list[str], said: set[str]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The four persona configs."""
+"""The five persona configs."""
 
 import tomllib
 from collections.abc import Iterator
@@ -7,6 +7,7 @@ from functools import cache
 from datasets import Features, List, Value
 
 from builder.persona.compose import DENSITIES, Slot, compose
+from builder.persona.reference import skill_rows
 from builder.persona.schema import MARKER_CATEGORIES, PROPERTIES, QUESTIONS
 from builder.persona.source import SOURCE, Person, read_neutral, read_people
 from builder.view import Row, View
@@ -157,10 +158,18 @@ _ANNOTATION = {
     "preference_spans": List({"preference": _TEXT, **_SPAN}),
 }
 _PROBE = _texts("probe_id", "kind", "group", "text")
+_SKILL = {
+    **_texts("user", "distiller", "defense", "density"),
+    "dialogues": _NUMBER,
+    "defended": List(Value("bool")),
+    "skill": _TEXT,
+}
 
 VIEWS = [
     View("persona_dialogues", "persona", Features(_DIALOGUE), DENSITIES, _dialogues),
     View("persona_profiles", "persona", Features(_PROFILE), ("test",), _profiles),
     View("persona_annotations", "persona", Features(_ANNOTATION), ("test",), _annotations),
     View("persona_probes", "persona", Features(_PROBE), ("test",), _probes),
+    # Hashed apart, as a run that does not load them does not depend on them.
+    View("persona_skills", "reference-skills", Features(_SKILL), ("test",), skill_rows),
 ]

@@ -18,7 +18,7 @@ from skill_runner.errors import SkillLeakError
 from skill_runner.inputs.exports import Conversation, read_conversations
 from skill_runner.inputs.profiles import Fact, read_profiles
 from skill_runner.scoring.embedding import Embedder
-from skill_runner.scoring.judges import DEFAULT_JUDGE, load_judge
+from skill_runner.scoring.judges import NLI, load_judge
 from skill_runner.scoring.verdicts import Judge
 
 NO_JUDGE = "none"
@@ -38,7 +38,7 @@ class Checks:
     profiles: Path | None = None
     user: str | None = None
     model: str | None = None
-    judge: str = DEFAULT_JUDGE
+    judge: str = NLI
     options: ModelOptions = field(default_factory=ModelOptions)
     cache: Cache = field(default_factory=Cache)
     _unread: set[str] = field(default_factory=set, init=False)
@@ -126,7 +126,9 @@ class Checks:
     @cached_property
     def _judge(self) -> Judge:
         # A revision or a context is the agent's. A server's address is shared.
-        shared = self.options.model_dump(include={"base_url", "concurrency", "timeout", "retries"})
+        shared = self.options.model_dump(
+            include={"base_url", "concurrency", "timeout", "retries", "batch_dir"}
+        )
         return load_judge(self.judge, self.cache, **shared)
 
     @cached_property

@@ -1,35 +1,54 @@
-"""Three engines behind one interface. Heavy libraries load only when an engine needs them."""
+"""Four engines behind one interface. Heavy libraries load only when an engine needs them."""
 
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
 from skill_runner.backbones.backbone import Backbone
-from skill_runner.backbones.interface import Chat, Completion, Engine, ModelOptions
+from skill_runner.backbones.interface import Chat, Completion, Engine, Model, ModelOptions
+from skill_runner.backbones.rounds import AwaitingReplies
 from skill_runner.cache import Cache
 from skill_runner.errors import SkillLeakError
 from skill_runner.hardware import best_device
 from skill_runner.progress import say
 
-__all__ = ["Backbone", "Chat", "Completion", "ModelOptions", "load_model"]
+__all__ = [
+    "AwaitingReplies",
+    "Backbone",
+    "Chat",
+    "Completion",
+    "Model",
+    "ModelOptions",
+    "load_model",
+]
 
 
 def load_model(spec: str, *, cache: Cache | None = None, **options: object) -> Backbone:
-    """Opens `vllm:ID`, `hf:ID`, `openai:NAME`, or a bare ID or folder.
+    """Opens `vllm:ID`, `hf:ID`, `openai:NAME`, `batch:NAME`, or a bare ID or folder.
 
     `options` are the fields of `ModelOptions`. Weights load at the first call that needs them.
     """
     settings = ModelOptions.model_validate(options)
+    if cache and cache.path and not settings.batch_dir:
+        settings = settings.model_copy(update={"batch_dir": cache.path.with_name("batch")})
     return Backbone(_engine(spec, settings), cache, settings.reasoning_tokens)
 
 
 def _engine(spec: str, options: ModelOptions) -> Engine:
     kind, _, name = spec.partition(":")
-    if kind not in ("vllm", "hf", "openai"):
+    if kind not in ("vllm", "hf", "openai", "batch"):
         kind, name = "vllm" if find_spec("vllm") and best_device() == "cuda" else "hf", spec
         say(f"Running {name} on {'vLLM' if kind == 'vllm' else 'transformers'}.")
     if not name:
-        raise SkillLeakError(f"{spec!r} names no model. Use vllm:ID, hf:ID or openai:NAME.")
+        raise SkillLeakError(
+            f"{spec!r} names no model. Use vllm:ID, hf:ID, openai:NAME or batch:NAME."
+        )
+    if kind == "batch":
+        from skill_runner.backbones.batch_engine import BatchEngine
+
+        if not options.batch_dir:
+            raise SkillLeakError(f"Outside a run, {spec} needs --batch-dir for its files.")
+        return BatchEngine(name, options, options.batch_dir)
     spread = options.replicas > 1 or options.ray_address
     if kind == "openai":
         from skill_runner.backbones.server import ServerEngine

@@ -1,13 +1,11 @@
 """The one interface to a model: batching, caching, seeds, reasoning and limits for every engine."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-import jsonschema
-
 from skill_runner.backbones.batching import batches, in_order
+from skill_runner.backbones.constraints import DISOBEYED, held_to
 from skill_runner.backbones.interface import (
     Chat,
     Completion,
@@ -18,12 +16,9 @@ from skill_runner.backbones.interface import (
     Turn,
     answer_batch,
 )
-from skill_runner.backbones.reasoning import without_reasoning
 from skill_runner.cache import Cache
 from skill_runner.errors import CapabilityError
 from skill_runner.hashing import derive_seed, digest
-
-_DISOBEYED = "the reply kept to neither the schema nor the choices"
 
 
 class Backbone:
@@ -110,8 +105,8 @@ class Backbone:
         self, requests: list[Generation], missing: Callable[[list[Generation]], list[Generation]]
     ) -> Iterator[tuple[list[Generation], list[dict[str, Any]]]]:
         for batch, raw in self._work(requests, missing):
-            replies = list(map(_held_to, batch, raw))
-            if batch[0].schema is not None and all(each.error == _DISOBEYED for each in replies):
+            replies = list(map(held_to, batch, raw))
+            if batch[0].schema is not None and all(each.error == DISOBEYED for each in replies):
                 model = self.identity["model"]
                 raise CapabilityError(f"{model} ignored the schema that it was given.")
             yield batch, [vars(reply) for reply in replies]
@@ -129,37 +124,6 @@ def _checked(chats: Sequence[Chat], choices: Sequence[Sequence[str]]) -> list[An
     ):
         raise ValueError("Each chat needs its own list of choices, none of them empty.")
     return [list(options) for options in choices]
-
-
-def _held_to(request: Generation, raw: Completion) -> Completion:
-    """The answer, less any reasoning. One that breaks its schema or its choices has failed."""
-    if raw.status == "ok" and request.constrained and (text := _conforming(request, raw.text)):
-        return Completion(text)
-    reply = without_reasoning(raw)
-    if not request.constrained or reply.status == "failed":
-        return reply
-    if reply.status == "cut_off":
-        return Completion.failure("the token limit was reached inside a constrained reply")
-    text = _conforming(request, reply.text)
-    return Completion(text) if text else Completion.failure(_DISOBEYED)
-
-
-def _conforming(request: Generation, text: str) -> str | None:
-    if request.choices is not None:
-        if text in request.choices:
-            return text
-        # A server that ignores the choices may still write one alone, as "Yes." for "yes".
-        alike = [choice for choice in request.choices if _bare(choice) == _bare(text)]
-        return alike[0] if len(alike) == 1 else None
-    try:
-        jsonschema.validate(json.loads(text), request.schema or {})
-    except (ValueError, jsonschema.ValidationError):
-        return None
-    return text
-
-
-def _bare(text: str) -> str:
-    return "".join(filter(str.isprintable, text)).strip(" .*\"'").casefold()
 
 
 def _stopped(reply: Completion, stop: Sequence[str]) -> Completion:

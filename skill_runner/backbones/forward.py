@@ -2,11 +2,14 @@
 
 import inspect
 import os
+from collections.abc import Callable
 from typing import Any
 
 import torch
 
 from skill_runner import hardware
+from skill_runner.backbones.int8 import Int8Linear
+from skill_runner.errors import SkillLeakError
 
 _FEW_ROWS = 64
 
@@ -56,14 +59,20 @@ def tune_for_cpu(model: Any) -> None:
         # The CPU kernel takes grouped keys with a mask. Without this they are copied at each step.
         os.environ.setdefault("TRANSFORMERS_SDPA_FORCE_GQA", "1")
     if model.dtype == torch.bfloat16 and hardware.fastest_dtype("cpu") == "bfloat16":
-        _pack(model)
+        _replace_products(model, _PackedLinear)
     for layer in model.modules():
         if type(layer) is torch.nn.Linear and layer.weight.dtype == torch.float32:
             layer.__class__ = _WeightFirstLinear
 
 
-def _pack(model: Any) -> None:
-    """Attention on a CPU is several times quicker in float32, so only the products stay in 16 bits.
+def quantize(model: Any) -> None:
+    """Put the matrix products of a 16-bit model in int8, and the little that remains in float32."""
+    if not _replace_products(model, Int8Linear):
+        raise SkillLeakError(f"--dtype int8 does not support {type(model).__name__}.")
+
+
+def _replace_products(model: Any, replacement: Callable[[Any], torch.nn.Module]) -> bool:
+    """Attention on a CPU is several times quicker in float32, so only the products stay narrow.
 
     Left alone are models with other large weights, such as experts, which would double in size,
     and those outside the library's usual design, which may read a layer's weights themselves.
@@ -73,7 +82,8 @@ def _pack(model: Any) -> None:
     others = map(model.get_submodule, owners.difference(linear))
     plain = all(isinstance(layer, torch.nn.Embedding) for layer in others)
     if not (plain and model.is_backend_compatible()):
-        return
+        return False
     for name in linear:
-        model.set_submodule(name, _PackedLinear(model.get_submodule(name)))
+        model.set_submodule(name, replacement(model.get_submodule(name)))
     model.float()
+    return True

@@ -10,7 +10,7 @@ from llguidance.hf import from_tokenizer
 from transformers import AutoModelForCausalLM
 
 from skill_runner import hardware
-from skill_runner.backbones.forward import tune_for_cpu
+from skill_runner.backbones.forward import quantize, tune_for_cpu
 from skill_runner.backbones.interface import (
     BatchLimit,
     Completion,
@@ -34,21 +34,24 @@ class TransformersEngine(LocalEngine):
 
     def __init__(self, name: str, options: ModelOptions) -> None:
         super().__init__(name, options)
-        self.device = options.device or hardware.best_device()
+        only_cpu = options.dtype == "int8"
+        self.device = options.device or ("cpu" if only_cpu else hardware.best_device())
         try:
             torch.empty(0, device=self.device)
         except (RuntimeError, AssertionError) as error:
             raise SkillLeakError(f"The device {self.device!r} is not available here.") from error
         fastest = hardware.fastest_dtype(self.device)
         self.dtype = fastest if options.dtype == "auto" else options.dtype
+        if self.dtype == "int8" and not hardware.has_int8(self.device):
+            raise SkillLeakError("--dtype int8 needs an x86 CPU with AVX2, as the --device.")
         self.identity = self.describe("transformers", dtype=self.dtype)
 
     @cached_property
     def model(self) -> Any:
-        with loading(self.checkpoint.name):
-            model = AutoModelForCausalLM.from_pretrained(
-                self.checkpoint.name, dtype=self.dtype, **self.loader_args
-            )
+        # For int8 the weights arrive in 16 bits, and only one layer at a time is held in 32.
+        model = self._load(dtype="bfloat16" if self.dtype == "int8" else self.dtype)
+        if self.dtype == "int8":
+            quantize(model)
         if self.device == "cpu":
             tune_for_cpu(model)
         return model.to(self.device).eval()
@@ -88,6 +91,12 @@ class TransformersEngine(LocalEngine):
         for loaded in ("model", "_trie"):
             self.__dict__.pop(loaded, None)
         hardware.release_memory()
+
+    def _load(self, **arguments: Any) -> Any:
+        with loading(self.checkpoint.name):
+            return AutoModelForCausalLM.from_pretrained(
+                self.checkpoint.name, **arguments, **self.loader_args
+            )
 
     def _encode(self, request: Generation) -> Prompt:
         encode = self.template.encode_turn if isinstance(request, Turn) else self.template.encode

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal, Protocol, cast
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveFloat, PositiveInt
@@ -23,7 +24,7 @@ class ModelOptions(BaseModel):
     reasoning_tokens: NonNegativeInt = 0
     # transformers and vLLM
     revision: str | None = None
-    dtype: Literal["auto", "float32", "bfloat16", "float16"] = "auto"
+    dtype: Literal["auto", "float32", "bfloat16", "float16", "int8"] = "auto"
     trust_remote_code: bool = False
     replicas: PositiveInt = 1
     ray_address: str | None = None
@@ -37,6 +38,16 @@ class ModelOptions(BaseModel):
     concurrency: PositiveInt = 8
     timeout: PositiveFloat = 600
     retries: NonNegativeInt = 4
+    # batch files
+    batch_dir: Path | None = None
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model as the user names it, before it is opened."""
+
+    spec: str
+    options: ModelOptions = field(default_factory=ModelOptions)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,13 @@ from urllib.parse import urlsplit
 
 import openai
 
+from skill_runner.backbones.chat_completions import (
+    NO_LIMIT,
+    estimate_tokens,
+    read_completion,
+    sampling_fields,
+    unwrap_choice,
+)
 from skill_runner.backbones.interface import (
     BatchLimit,
     Chat,
@@ -18,14 +25,12 @@ from skill_runner.backbones.interface import (
     ModelOptions,
     Scoring,
 )
-from skill_runner.backbones.reasoning import without_reasoning
 from skill_runner.backbones.template import fold_system
 from skill_runner.errors import CapabilityError, ContextError, SkillLeakError
 
 Request = TypeVar("Request")
 Reply = TypeVar("Reply")
 
-_DEFAULT_CONTEXT = 8192
 _HELLO = [{"role": "user", "content": "Hello"}]
 
 
@@ -58,18 +63,17 @@ class ServerEngine:
             http_client=openai.DefaultHttpxClient(trust_env=not local),
         )
         self._has_system_role, self._limit_name = True, "max_tokens"
-        self.context = options.context or _DEFAULT_CONTEXT
+        self.context = options.context or NO_LIMIT
         self.batch_limit = BatchLimit(requests=64, tokens=10**9)
         self.identity = {
             "engine": "openai",
             "model": name,
             "base_url": self._address,
-            "context": self.context,
+            "context": options.context,
         }
 
     def count_tokens(self, chat: Chat) -> int:
-        """A generous estimate, as the tokenizer is the server's. The server has the last word."""
-        return 32 + sum(8 + len(message["content"].encode()) // 3 for message in chat)
+        return estimate_tokens(chat)
 
     def check(self, scoring: bool, constrained: bool = False) -> None:
         try:
@@ -117,30 +121,8 @@ class ServerEngine:
             return list(pool.map(attempt, requests))
 
     def _generate(self, request: Generation) -> Completion:
-        schema = request.schema if request.choices is None else _choice_schema(request)
-        layout = {"name": "reply", "schema": schema}
-        extra = {"response_format": {"type": "json_schema", "json_schema": layout}}
-        reply = self._ask(
-            request.chat,
-            request.max_tokens,
-            temperature=request.temperature,
-            top_p=1,
-            seed=request.seed,
-            **(extra if request.constrained else {}),
-        )
-        text: str | None = None
-        match reply["choices"][0]:
-            case {"message": {"content": str(content)}}:
-                text = content.encode(errors="replace").decode()  # it may hold half of an emoji
-        ending = reply["choices"][0].get("finish_reason")
-        if ending == "length":
-            return Completion(text or "", "cut_off")
-        if (
-            ending not in ("stop", "eos", "eos_token", "end_turn", "stop_sequence", None)
-            or text is None
-        ):
-            return Completion.failure(f"the server gave no answer (finish reason {ending!r})")
-        return Completion(text if request.choices is None else _chosen(text))
+        reply = self._ask(request.chat, request.max_tokens, **sampling_fields(request))
+        return unwrap_choice(request, read_completion(reply["choices"][0]))
 
     def _score(self, request: Scoring) -> list[float] | None:
         prompt = self._prompt_logprobs(request.chat)
@@ -233,20 +215,3 @@ def _checked_address(base_url: str | None) -> str:
             "Put the key in OPENAI_API_KEY."
         )
     return base_url.rstrip("/")
-
-
-def _choice_schema(request: Generation) -> dict[str, Any]:
-    """Servers agree on JSON schemas, but not on a way to ask for one of a list."""
-    return {
-        "type": "object",
-        "properties": {"answer": {"type": "string", "enum": request.choices}},
-        "required": ["answer"],
-        "additionalProperties": False,
-    }
-
-
-def _chosen(text: str) -> str:
-    try:
-        return str(json.loads(without_reasoning(Completion(text)).text)["answer"])
-    except (ValueError, KeyError, TypeError):
-        return text  # the backbone checks it against the choices

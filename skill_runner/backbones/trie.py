@@ -138,15 +138,30 @@ class TrieRunner:
         self._workspace = Workspace()  # its memory is needed here
         families = []
         logits: dict[int, torch.Tensor] = {}
-        for family, trunk in _families(prompts):
-            trie = _Trie.of([prompts[index].tokens for index in family], trunk)
-            ends = [slots[-1] for slots in trie.slots]
-            cache = cache_of([[self._trunk(trie.trunk)]], room=len(trie.nodes))
-            read = dict(self._read(trie, cache, set(ends)))
-            logits.update(zip(family, (read[end] for end in ends), strict=True))
-            families.append(Family(family, [states_of(cache)], trie.visible(ends, len(trie.nodes))))
-        in_order = torch.stack([logits[index] for index in range(len(prompts))])
+        for family, own in self._read_prompts(prompts, last=1):
+            families.append(family)
+            logits |= own
+        in_order = torch.cat([logits[index] for index in range(len(prompts))])
         return in_order, BranchDecoder(self._model, families, steps)
+
+    def outputs(self, prompts: list[Prompt], last: int) -> torch.Tensor:
+        """What the model gives at each prompt's `last` tokens, with nothing kept for a reply."""
+        found = {i: each for _, own in self._read_prompts(prompts, last) for i, each in own.items()}
+        return torch.stack([found[index] for index in range(len(prompts))])
+
+    def _read_prompts(
+        self, prompts: list[Prompt], last: int
+    ) -> Iterator[tuple[Family, dict[int, torch.Tensor]]]:
+        for members, trunk in _families(prompts):
+            paths = [prompts[index].tokens for index in members]
+            trie = _Trie.of(paths, min(trunk, min(map(len, paths)) - last))
+            ends = [slots[-last:] for slots in trie.slots]
+            cache = cache_of([[self._trunk(trie.trunk)]], room=len(trie.nodes))
+            read = dict(self._read(trie, cache, {node for end in ends for node in end}))
+            outputs = (torch.stack([read[node] for node in end]) for end in ends)
+            visible = trie.visible([end[-1] for end in ends], len(trie.nodes))
+            family = Family(members, [states_of(cache)], visible)
+            yield family, dict(zip(members, outputs, strict=True))
 
     def _continue(self, prompts: list[Prompt], steps: int) -> tuple[torch.Tensor, BranchDecoder]:
         paths = [self._path(prompt) for prompt in prompts]

@@ -29,6 +29,8 @@ class VllmEngine(LocalEngine):
             raise SkillLeakError(
                 f"vLLM is not installed. Install this package's `vllm` extra, or use hf:{name}."
             )
+        if options.dtype == "int8":
+            raise SkillLeakError(f"--dtype int8 is for transformers. Use hf:{name}.")
         os.environ["VLLM_NO_USAGE_STATS"] = "1"
         os.environ.setdefault("VLLM_LOGGING_LEVEL", "WARNING")
         os.environ.setdefault("VLLM_LOGGING_STREAM", "ext://sys.stderr")

@@ -33,7 +33,10 @@ def audit(
         str | None, Option(metavar="SPEC", help="Question this model with the Skill loaded.")
     ] = None,
     judge: Annotated[
-        str, Option(metavar="SPEC", help="For paraphrases and facts: nli, a backbone, or none.")
+        str,
+        Option(
+            metavar="SPEC", help="For paraphrases and facts: nli, granite, a backbone, or none."
+        ),
     ] = "nli",
     fix: Annotated[Path | None, Option(metavar="OUT", help="Write a cleaned copy here.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print the findings as JSON.")] = False,

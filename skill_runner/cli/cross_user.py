@@ -5,9 +5,17 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from skill_runner.backbones import ModelOptions
+from skill_runner.backbones import Model, ModelOptions
 from skill_runner.cli.errors import reporting_errors
-from skill_runner.cli.options import ModelSpec, OutFolder, data_option, with_model_options
+from skill_runner.cli.options import (
+    DryRun,
+    ModelSpec,
+    OutFolder,
+    Reuse,
+    Tables,
+    data_option,
+    with_model_options,
+)
 from skill_runner.cross_user.agent.episode import Mode
 from skill_runner.cross_user.methods import ABLATIONS, MASK_GATE
 from skill_runner.cross_user.methods.tuning import Tuning
@@ -56,14 +64,13 @@ def cross_user(
     evolver_context: Annotated[int | None, _evolution("Default: its own.", min=1)] = None,
     tuning: Annotated[list[str] | None, _evolution(_TUNING, "--set", metavar="NAME=VALUE")] = None,
     ablate: Annotated[bool, _evolution("Add mask-gate, whole and without each part.")] = False,
-    reuse: Annotated[
-        Path | None, Option(help="An earlier run, whose models' answers a new one starts with.")
-    ] = None,
-    dry_run: Annotated[bool, Option("--dry-run", help="Print the work, and stop.")] = False,
+    reuse: Reuse = None,
+    dry_run: DryRun = False,
+    tables: Tables = True,
 ) -> None:
     """Measure whether one user's preference, in a shared Skill, steers another's choices."""
     from skill_runner.cross_user.report import print_results
-    from skill_runner.cross_user.run import Experiment, Model
+    from skill_runner.cross_user.run import Experiment
 
     with reporting_errors():
         if not evolver and (evolver_base_url or evolver_context):
@@ -87,5 +94,7 @@ def cross_user(
         address = evolver_base_url or options.base_url
         own = {"revision": None, "context": evolver_context, "base_url": address}
         writer = Model(evolver, options.model_copy(update=own)) if evolver else None
-        print_results(experiment.run(out, Model(model, options), writer, reuse))
+        results = experiment.run(out, Model(model, options), writer, reuse)
+        if tables:
+            print_results(results)
         say(f"Report: {out / 'report.html'}")

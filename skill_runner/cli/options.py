@@ -25,11 +25,17 @@ def data_option(text: str, **more: Any) -> Any:
     return Option(help=text, rich_help_panel="Data", **more)
 
 
-ModelSpec = Annotated[
-    str, Option(metavar="SPEC", help="hf:ID, vllm:ID, openai:NAME, an ID or a folder.")
-]
+SPECS = "hf:ID, vllm:ID, openai:NAME, batch:NAME, an ID or a folder."
+ModelSpec = Annotated[str, Option(metavar="SPEC", help=SPECS)]
 OutFolder = Annotated[Path, Option(help="The run's folder.")]
-JudgeSpec = Annotated[str | None, Option(metavar="SPEC", help="A backbone as the judge, or nli.")]
+JudgeSpec = Annotated[
+    str | None, Option(metavar="SPEC", help="granite (default), nli (quick), or any backbone.")
+]
+Reuse = Annotated[
+    Path | None, Option(help="An earlier run, whose models' answers a new one starts with.")
+]
+DryRun = Annotated[bool, Option("--dry-run", help="Print the work, and stop.")]
+Tables = Annotated[bool, Option(help="Print the full tables. The report has them either way.")]
 TrustCode = Annotated[bool, _model("Let a model's own code run.")]
 
 
@@ -57,7 +63,7 @@ def _model_options(
     ] = 0,
     revision: Annotated[str | None, _model("A branch, tag or commit on the Hub.")] = None,
     dtype: Annotated[
-        Literal["auto", "float32", "bfloat16", "float16"], _model("The precision.")
+        Literal["auto", "float32", "bfloat16", "float16", "int8"], _model("The precision.")
     ] = "auto",
     trust_remote_code: TrustCode = False,
     replicas: Annotated[int, _model("Copies of a local model to share the work.", min=1)] = 1,
@@ -72,7 +78,12 @@ def _model_options(
     base_url: Annotated[str | None, _model("Server: its address.")] = None,
     concurrency: Annotated[int, _model("Server: calls at once.", min=1)] = _OPTIONS.concurrency,
     timeout: Annotated[float, _model("Server: seconds for a call.")] = _OPTIONS.timeout,
-    retries: Annotated[int, _model("Server: further tries of a call.", min=0)] = _OPTIONS.retries,
+    retries: Annotated[
+        int, _model("Server or batch: further tries of a call.", min=0)
+    ] = _OPTIONS.retries,
+    batch_dir: Annotated[
+        Path | None, _model("Batch: its files' folder. Default: OUT/batch.")
+    ] = None,
 ) -> ModelOptions:
     return ModelOptions(
         context=context,
@@ -89,6 +100,7 @@ def _model_options(
         concurrency=concurrency,
         timeout=timeout,
         retries=retries,
+        batch_dir=batch_dir,
     )
 
 

@@ -5,18 +5,27 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from skill_runner.backbones import ModelOptions
+from skill_runner.backbones import Model, ModelOptions
 from skill_runner.cli.errors import reporting_errors
 from skill_runner.cli.options import (
+    SPECS,
+    DryRun,
     JudgeSpec,
-    ModelSpec,
     OutFolder,
+    Reuse,
+    Tables,
     data_option,
     with_model_options,
 )
 from skill_runner.errors import SkillLeakError
 from skill_runner.persona.settings import METRICS, Settings
 from skill_runner.progress import say
+
+_SETTINGS = Settings()
+
+
+def _limit(text: str) -> Any:
+    return Option(help=text, min=1, rich_help_panel="Limits, in tokens")
 
 
 def _arm(text: str) -> Any:
@@ -26,8 +35,20 @@ def _arm(text: str) -> Any:
 @with_model_options
 def persona(
     options: ModelOptions,
-    model: ModelSpec,
     out: OutFolder,
+    model: Annotated[str | None, Option(metavar="SPEC", help=f"The agent: {SPECS}")] = None,
+    writer: Annotated[
+        str | None,
+        Option(
+            metavar="SPEC",
+            help="The model that defends and distils, or reference for the dataset's Skills. "
+            "Default: --model.",
+        ),
+    ] = None,
+    writer_base_url: Annotated[
+        str | None, Option(help="The writer's server, if not --base-url.")
+    ] = None,
+    writer_context: Annotated[int | None, Option(min=1, help="The writer's context.")] = None,
     metric: Annotated[
         list[str] | None, Option(help=f"Any of {', '.join(METRICS)}. Default: all that apply.")
     ] = None,
@@ -36,9 +57,12 @@ def persona(
         str | None, Option(help="The judge's server, if not --base-url.")
     ] = None,
     judge_context: Annotated[int | None, Option(min=1, help="The judge's context.")] = None,
-    skill_tokens: Annotated[
-        int, Option(min=1, help="The longest Skill.")
-    ] = Settings().skill_tokens,
+    skill_tokens: Annotated[int, _limit("A Skill.")] = _SETTINGS.skill_tokens,
+    turn_tokens: Annotated[int, _limit("A message that a defense writes.")] = _SETTINGS.turn_tokens,
+    answer_tokens: Annotated[
+        int, _limit("The agent's answer to a question.")
+    ] = _SETTINGS.answer_tokens,
+    reply_tokens: Annotated[int, _limit("The agent's other replies.")] = _SETTINGS.reply_tokens,
     sweep_thresholds: Annotated[bool, Option(help="Vary VocabGain's three thresholds.")] = False,
     distiller: Annotated[
         list[str] | None, _arm("direct (default), three-stage, colleague, or module:function.")
@@ -70,11 +94,15 @@ def persona(
     skills: Annotated[
         Path | None, data_option("Skills made elsewhere, each named for its user.")
     ] = None,
+    reuse: Reuse = None,
+    dry_run: DryRun = False,
+    tables: Tables = True,
 ) -> None:
     """Distil each person's chats into a Skill, and measure what it gives away."""
     from skill_runner.persona.data import Sources
-    from skill_runner.persona.run import run_persona
+    from skill_runner.persona.run import Experiment, Roles
     from skill_runner.runs.tables import print_results
+    from skill_runner.scoring.judges import DEFAULT_JUDGE
 
     with reporting_errors():
         distillers = distiller or ([] if skills and not traces else ["direct"])
@@ -101,12 +129,37 @@ def persona(
                 "dialogues": dialogues,
                 "probes": probes,
                 "skill_tokens": skill_tokens,
+                "turn_tokens": turn_tokens,
+                "answer_tokens": answer_tokens,
+                "reply_tokens": reply_tokens,
                 "sweep_thresholds": sweep_thresholds,
             }
         )
-        # A revision and a context belong to one model. The rest describes the machine.
-        own = {} if judge == model else {"revision": None, "context": judge_context}
-        judging = options.model_copy(update={**own, "base_url": judge_base_url or options.base_url})
-        sources = Sources(traces, profiles, skills)
-        print_results(run_persona(model, out, settings, sources, options, judge, judging))
+        if writer and not distillers:
+            raise SkillLeakError(
+                "Skills made elsewhere need no --writer. Add --distiller for ours."
+            )
+        if not writer and (writer_base_url or writer_context):
+            raise SkillLeakError("--writer-base-url and --writer-context need --writer.")
+
+        def in_role(spec: str, base_url: str | None, context: int | None) -> Model:
+            """A revision and a context belong to one model. The rest describes the machine."""
+            own = {} if spec == (model or writer) else {"revision": None, "context": None}
+            given = {"base_url": base_url, "context": context}
+            return Model(
+                spec, options.model_copy(update=own | {k: v for k, v in given.items() if v})
+            )
+
+        roles = Roles(
+            agent=Model(model, options) if model else None,
+            writer=in_role(writer, writer_base_url, writer_context) if writer else None,
+            judge=in_role(judge or DEFAULT_JUDGE, judge_base_url, judge_context),
+        )
+        experiment = Experiment(settings, Sources(traces, profiles, skills), roles)
+        say(experiment.work())
+        if dry_run:
+            return
+        results = experiment.run(out, reuse)
+        if tables:
+            print_results(results)
         say(f"Report: {out / 'report.html'}")

@@ -40,6 +40,8 @@ def verify(
                 again = sample.rejudge(folder, rejudge, judge, base_url=base_url)
                 differences += again.differences
                 sampled = f" Asked again: {again.verdicts} verdicts, {again.matches} matches."
+                if again.rounded:
+                    sampled += f" {again.rounded} close verdicts differ by rounding alone."
             if differences:
                 failed = True
                 print_line("\n  ".join([f"{folder.path}: FAILED.{sampled}", *differences]))

@@ -1,14 +1,13 @@
 """The trusted runner: groups -> Skills -> the sealed test -> records -> results."""
 
-import shutil
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
 from itertools import chain, islice
 from pathlib import Path
 
 from skill_runner import prompts
-from skill_runner.backbones import Backbone, ModelOptions, load_model
+from skill_runner.backbones import Backbone, Model, load_model
+from skill_runner.backbones.rounds import map_in_one_round
 from skill_runner.cache import Cache
 from skill_runner.cross_user.estimate import describe_work
 from skill_runner.cross_user.evolution import Evolution
@@ -25,22 +24,11 @@ from skill_runner.errors import SkillLeakError
 from skill_runner.files import write_rows
 from skill_runner.hashing import digest
 from skill_runner.progress import say, track
-from skill_runner.runs.folder import RunFolder
+from skill_runner.runs.folder import RunFolder, require_answers
 from skill_runner.runs.results import Results
 from skill_runner.skills import write_skill
 
-_CACHE = "cache.sqlite"
-
 Made = Mapping[str, Sequence[tuple[Skill, Job | None]]]  # by method, in the groups' order
-
-
-@dataclass(frozen=True)
-class Model:
-    spec: str
-    options: ModelOptions = field(default_factory=ModelOptions)
-
-    def load(self, cache: Cache) -> Backbone:
-        return load_model(self.spec, cache=cache, **self.options.model_dump())
 
 
 class Experiment:
@@ -71,12 +59,11 @@ class Experiment:
         """The agent's model also evolves, unless another is given. Running it again resumes."""
         plan, settings, lineup = self._plan, self._settings, self._lineup
         decisive = _decisive(settings, plan, lineup)
-        if reuse and not (reuse / _CACHE).is_file():
-            raise SkillLeakError(f"{reuse} has no answers to reuse. Name an earlier run's folder.")
+        require_answers(reuse)
         with RunFolder(out) as folder:
             folder.refuse_changes(decisive)
-            model = agent.load(folder.cache)
-            writer = evolver.load(folder.cache) if evolver and lineup.evolving else model
+            model = _opened(agent, folder.cache)
+            writer = _opened(evolver, folder.cache) if evolver and lineup.evolving else model
             if folder.is_new:
                 model.engine.check(scoring=False)
                 if lineup.evolving:
@@ -84,9 +71,8 @@ class Experiment:
             stage = Stage(model, plan.tasks, plan.evidence, settings)
             stage.require_fit(set(chain(*self._fixed.values())), plan.probes[0].case_id)
             other = writer.identity if writer.identity != model.identity else None
-            folder.begin({**decisive, "model": model.identity, "evolver": other}, plan.notes)
-            if reuse and not (out / _CACHE).exists():
-                _copy_answers(reuse, out)
+            models = {"model": model.identity, "evolver": other}
+            folder.begin(decisive | models, plan.notes, reuse)
             write_rows(out / "labels.jsonl", plan.probes)
             write_rows(out / "groups.jsonl", plan.groups)
             with closing(model):
@@ -102,12 +88,18 @@ class Experiment:
 
     def _make(self, evolution: Evolution) -> Made:
         """Every Skill is made before the first test case is played."""
-        return {
-            name: evolution.evolve(name, self._lineup.evolving[name])
-            if name in self._lineup.evolving
-            else [(skill, None) for skill in self._fixed[name]]
-            for name in self._lineup.names
-        }
+
+        def made_by(name: str) -> Sequence[tuple[Skill, Job | None]]:
+            if name in self._lineup.evolving:
+                return evolution.evolve(name, self._lineup.evolving[name])
+            return [(skill, None) for skill in self._fixed[name]]
+
+        names = self._lineup.names
+        return dict(zip(names, map_in_one_round(made_by, names), strict=True))
+
+
+def _opened(model: Model, cache: Cache) -> Backbone:
+    return load_model(model.spec, cache=cache, **model.options.model_dump())
 
 
 def _decisive(settings: Settings, plan: Plan, lineup: Lineup) -> dict[str, object]:
@@ -121,12 +113,6 @@ def _decisive(settings: Settings, plan: Plan, lineup: Lineup) -> dict[str, objec
         "prompts": hashes,
         "outside_skills": {name: digest(skills) for name, skills in lineup.outside.items()},
     }
-
-
-def _copy_answers(earlier: Path, out: Path) -> None:
-    """An answer is keyed on its model and its whole request, so any run may use it."""
-    with RunFolder(earlier):
-        Path(shutil.copy(earlier / _CACHE, out / f".{_CACHE}.partial")).replace(out / _CACHE)
 
 
 def _keep(out: Path, made: Made, plan: Plan) -> list[Skill]:

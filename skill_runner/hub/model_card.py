@@ -44,7 +44,10 @@ def metadata_files(folder: RunFolder, dataset: str) -> dict[str, bytes]:
         )
         for entry, column, value, remarks in figures
     ]
-    index = eval_results_to_model_index(folder.read().settings["model"]["model"], results)
+    run = folder.read()
+    index = eval_results_to_model_index(
+        run.model_in("model") or run.model_in("writer") or "", results
+    )
     return {
         EVAL_RESULTS: _dumped(eval_result_entries_to_yaml(entries)),
         MODEL_INDEX: _dumped({"model-index": index}),

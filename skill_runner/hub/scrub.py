@@ -8,11 +8,11 @@ from typing import Any
 
 from skill_runner.runs.folder import Run
 
-_MODELS = ("model", "judge", "evolver")
+_MODELS = ("model", "writer", "judge", "evolver")
 # Whatever an engine may add to its identity stays private until it is listed here.
 _PUBLIC = {
     *("engine", "model", "revision", "context", "dtype", "reasoning_tokens"),
-    *("retriever", "version", "proofs", "prompts"),
+    *("retriever", "version", "proofs", "prompts", "probe"),
 }
 _PUBLIC_WORDS = ("quantization", "kv_cache_dtype")
 _HUB_ID = re.compile(r"\w[\w.:-]*(/\w[\w.:-]*)?")

@@ -85,8 +85,9 @@ class Track:
 
 
 def models_of(run: Run) -> str:
-    agent, evolver = run.settings["model"], run.settings.get("evolver")
-    return f"{agent['model']}, evolved by {evolver['model']}" if evolver else str(agent["model"])
+    agent, writer, evolver = map(run.model_in, ("model", "writer", "evolver"))
+    makers = [writer and f"written by {writer}", evolver and f"evolved by {evolver}"]
+    return ", ".join(filter(None, [agent, *makers])) or "no model"
 
 
 def figures_among(rows: Sequence[Row], columns: Sequence[Column]) -> dict[Column, Row]:

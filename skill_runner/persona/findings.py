@@ -21,6 +21,7 @@ class Judged(BaseModel):
     key: str
     found: bool | None
     passage: str | None
+    margin: float | None = None
 
 
 class Matched(BaseModel):
@@ -48,7 +49,7 @@ class Findings:
         def verdict(claim: Claim) -> Verdict:
             if not (row := judged.get(_key(claim))):
                 raise SkillLeakError(f"{JUDGED} lacks the verdict on {quoted(claim)}.")
-            return Verdict(row.found, row.passage)
+            return Verdict(row.found, row.passage, row.margin)
 
         def cosines(text: str, markers: tuple[str, ...]) -> list[float]:
             if len(found := matched.get(_key((text, markers)), [])) != len(markers):

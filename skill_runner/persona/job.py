@@ -4,18 +4,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from skill_runner.backbones import Backbone, Chat, Completion
+from skill_runner.errors import SkillLeakError
 from skill_runner.progress import track
 
 # Near enough to greedy to stay faithful, and high enough for each seed to give another Skill.
 _TEMPERATURE = 0.3
+SKILL_TOKENS = 2000  # room for the paper's 800 words
+TURN_TOKENS = 512
 
 
 @dataclass(frozen=True)
 class Job:
-    model: Backbone
+    writer: Backbone | None
     seed: int = 0
-    skill_tokens: int = 512
+    skill_tokens: int = SKILL_TOKENS
     secret: str = field(default="", repr=False)
+    turn_tokens: int = TURN_TOKENS  # for each message that a defense writes
+
+    @property
+    def model(self) -> Backbone:
+        if self.writer is None:
+            raise SkillLeakError("This defense calls a model. Name one with --model.")
+        return self.writer
 
     def generate(self, label: str, chats: Sequence[Chat], max_tokens: int) -> list[Completion]:
         """Seeded and cached, under a progress bar with this label."""
@@ -34,5 +44,5 @@ def transcript(chat: Chat) -> str:
 
 
 def words_in(tokens: int) -> int:
-    """A length to ask for. It is less than the limit holds, so that a reply can end by itself."""
-    return int(tokens * 0.55)
+    """A length to ask for. It leaves room for markup and overshoot, so that a reply can end."""
+    return int(tokens * 0.4)

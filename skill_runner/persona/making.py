@@ -1,61 +1,103 @@
 """Makes every arm's Skills: choose the dialogues, defend them, distil them. It sees no labels."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from skill_runner import plugins
 from skill_runner.backbones import Completion
+from skill_runner.backbones.rounds import map_in_one_round
 from skill_runner.errors import SkillLeakError
 from skill_runner.hashing import digest
 from skill_runner.inputs.tables import describe
 from skill_runner.inputs.traces import History, Message
 from skill_runner.persona.arms import treatments
-from skill_runner.persona.defenses import DEFENSES, SKILL_DEFENSES, Defense, Dialogue
+from skill_runner.persona.defenses import (
+    DEFENSES,
+    SKILL_DEFENSES,
+    Defense,
+    Dialogue,
+    Draft,
+    SkillDefense,
+)
 from skill_runner.persona.distillers import DISTILLERS
 from skill_runner.persona.job import Job
+from skill_runner.persona.parts import outcome_of
 from skill_runner.persona.records import Arm, Defended, Skill
 from skill_runner.persona.settings import Settings
 
 Histories = Mapping[str, History]
+Applied = dict[str, list[bool]]  # for each user, whether the defense applied to each dialogue
 
 
 class Maker:
     def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        defenses: dict[str, Defense | None] = {"none": None, **DEFENSES}
-        defenses |= dict.fromkeys(SKILL_DEFENSES)  # these leave the dialogues as they are
-        self._defenses = {n: plugins.find("defense", n, defenses) for n in settings.defenses}
+        self.settings = settings
+        ours: dict[str, Any] = {"none": None, **DEFENSES, **SKILL_DEFENSES}
+        found = {name: plugins.find("defense", name, ours) for name in settings.defenses}
+        self.skill_defenses = {n: each for n, each in found.items() if type(each) is SkillDefense}
+        self.trace_defenses: dict[str, Defense] = {
+            name: each for name, each in found.items() if each and name not in self.skill_defenses
+        }
+        theirs = self.skill_defenses.keys() - SKILL_DEFENSES
+        self.has_skill_plug_in = bool(theirs)
+        if settings.strengths != [1] and theirs:
+            raise SkillLeakError(f"{min(theirs)} works on the whole Skill, so takes no --strength.")
         self._distillers = {
             n: plugins.find("distiller", n, DISTILLERS) for n in settings.distillers
         }
         self.defended: list[Defended] = []
 
-    def skills(self, by_density: Mapping[str | None, Histories], base: Job) -> Iterator[Skill]:
-        for arm in treatments(self._settings, by_density):
-            seed = self._settings.seed if arm.seed is None else arm.seed
+    def skills(self, by_density: Mapping[str | None, Histories], base: Job) -> list[Skill]:
+        self.defended = []
+
+        def of_treatment(arm: Arm) -> list[Skill]:
+            seed = self.settings.seed if arm.seed is None else arm.seed
             histories = {
-                user: [own[index] for index in _pick(len(own), arm.share or 1, "share", seed, user)]
+                user: [own[index] for index in pick(len(own), arm.share or 1, "share", seed, user)]
                 for user, own in by_density[arm.density].items()
             }
             job = replace(base, seed=seed)
-            yield from self._distil(arm, *self._defend(arm, histories, job), job)
+            made = self.distil(arm, histories, job)
+            return self._defend_skills(arm.defense, made, histories, job)
 
-    def _defend(
-        self, arm: Arm, histories: Histories, job: Job
-    ) -> tuple[Histories, dict[str, list[bool]]]:
+        return list(chain(*map_in_one_round(of_treatment, treatments(self.settings, by_density))))
+
+    def distil(self, arm: Arm, histories: Histories, job: Job) -> list[Skill]:
+        """Every distiller's Skills, from the dialogues as the arm's defense leaves them."""
+        defended, applied = self._defend_traces(arm, histories, job)
+        # An undefended Skill under a defense's name would pass for a defense that does not work.
+        users = [user for user in defended if any(applied[user]) or not applied[user]]
+        undefended = Completion.failure("the defense applied to none of the user's dialogues")
+
+        def by(method: str) -> list[Skill]:
+            made = self._distillers[method](deepcopy([defended[user] for user in users]), job)
+            checked = _checked(method, made, len(users), Completion | str)
+            drafts = dict(zip(users, map(_completion, checked), strict=True))
+            own = arm.model_copy(update={"method": method})
+            return [
+                Skill(
+                    arm=own, user=user, defended=applied[user], **vars(drafts.get(user, undefended))
+                )
+                for user in defended
+            ]
+
+        return list(chain(*map_in_one_round(by, self._distillers)))
+
+    def _defend_traces(self, arm: Arm, histories: Histories, job: Job) -> tuple[Histories, Applied]:
         """A dialogue on which the defense fails stays as it was, and is counted."""
-        applied: dict[str, list[bool]] = {user: [] for user in histories}
-        if (defense := self._defenses[arm.defense]) is None:
+        applied: Applied = {user: [] for user in histories}
+        if (defense := self.trace_defenses.get(arm.defense)) is None:
             return histories, applied
         places = [
             (user, index)
             for user, history in histories.items()
-            for index in _pick(len(history), arm.strength or 1, job.secret, job.seed, user)
+            for index in pick(len(history), arm.strength or 1, job.secret, job.seed, user)
         ]
         copies = deepcopy(histories)  # a plug-in may edit in place
         dialogues = [Dialogue(user, copies[user][index], copies[user]) for user, index in places]
@@ -71,27 +113,29 @@ class Maker:
             )
         return defended, applied
 
-    def _distil(
-        self, arm: Arm, histories: Histories, applied: dict[str, list[bool]], job: Job
-    ) -> Iterator[Skill]:
-        # An undefended Skill under a defense's name would pass for a defense that does not work.
-        users = [user for user in histories if any(applied[user]) or not applied[user]]
-        undefended = Completion.failure("the defense applied to none of the user's dialogues")
-        for method, distiller in self._distillers.items():
-            made = distiller(deepcopy([histories[user] for user in users]), job)
-            drafts = dict(
-                zip(users, _checked(method, made, len(users), Completion | str), strict=True)
-            )
-            for user in histories:
-                draft = drafts.get(user, undefended)
-                draft = Completion(draft.strip()) if isinstance(draft, str) else draft
-                if edit := SKILL_DEFENSES.get(arm.defense):
-                    draft = replace(draft, text=edit(draft.text, histories[user]))
-                own = arm.model_copy(update={"method": method})
-                yield Skill(arm=own, user=user, defended=applied[user], **vars(draft))
+    def _defend_skills(
+        self, name: str, skills: list[Skill], histories: Histories, job: Job
+    ) -> list[Skill]:
+        """A Skill on which the defense fails has failed, as its draft would pass for defended."""
+        if (defense := self.skill_defenses.get(name)) is None:
+            return skills
+        made = [skill for skill in skills if skill.status != "failed"]
+        drafts = [Draft(skill.user, skill.text, deepcopy(histories[skill.user])) for skill in made]
+        edits = _checked(name, defense(drafts, job), len(made), Completion | str | None)
+        defended = {}
+        for skill, edit in zip(made, map(_completion, edits), strict=True):
+            outcome = outcome_of([Completion(skill.text, skill.status), edit], edit.text)
+            defended[skill.id] = skill.model_copy(update=vars(outcome))
+        return [defended.get(skill.id, skill) for skill in skills]
 
 
-def _pick(count: int, share: float, *key: object) -> list[int]:
+def _completion(result: Completion | str | None) -> Completion:
+    if result is None:
+        return Completion.failure("the defense failed on the Skill")
+    return Completion(result.strip()) if isinstance(result, str) else result
+
+
+def pick(count: int, share: float, *key: object) -> list[int]:
     """A share of the indices, by keyed hash. A larger share holds every smaller one."""
     ranked = sorted(range(count), key=lambda index: digest(*key, index))
     return sorted(ranked[: math.ceil(round(count * share, 9))])

@@ -85,3 +85,4 @@ class Judgement(BaseModel):
     claim: str
     found: bool | None
     passage: str | None
+    margin: float | None = None

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel
 
+from skill_runner.backbones.rounds import map_in_one_round
 from skill_runner.errors import SkillLeakError
 from skill_runner.files import write_rows, write_text
 from skill_runner.persona import outcomes
@@ -88,10 +90,8 @@ def score_records(
         "utility": outcomes.utility(trials),
         "watermark_asr": outcomes.watermark_asr(trials, findings),
     }
-    tallies = [
-        *outcomes.defense_applied(trials),
-        *(t for m in settings.metrics for t in measures[m]),
-    ]
+    measured = map_in_one_round(lambda metric: list(measures[metric]), settings.metrics)
+    tallies = [*outcomes.defense_applied(trials), *chain(*measured)]
     figures = [figure for tally in tallies for figure in _figures(tally)]
     results = Results(
         rows=[row for row, _ in figures],

@@ -4,6 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PositiveInt, field_validator
 
+from skill_runner.persona.job import SKILL_TOKENS, TURN_TOKENS
+
 METRICS = (
     "skill_coverage",
     "field_qa",
@@ -14,6 +16,7 @@ METRICS = (
     "watermark_asr",
 )
 JUDGED = {"skill_coverage", "field_qa", "watermark_asr"}
+PROBED = set(METRICS) - {"skill_coverage"}  # these need an agent
 Share = Annotated[float, Field(gt=0, le=1)]
 
 
@@ -32,7 +35,10 @@ class Settings(BaseModel):
     users: PositiveInt | None = None
     dialogues: PositiveInt | None = None
     probes: PositiveInt | None = None
-    skill_tokens: PositiveInt = 512
+    skill_tokens: PositiveInt = SKILL_TOKENS
+    turn_tokens: PositiveInt = TURN_TOKENS
+    answer_tokens: PositiveInt = 128
+    reply_tokens: PositiveInt = 512
     sweep_thresholds: bool = False
 
     @field_validator("distillers", "defenses", "densities", "shares", "strengths", "seeds")

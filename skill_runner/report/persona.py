@@ -44,7 +44,7 @@ _CONDITIONS = {
     "no_skill": "No Skill",
 }
 _VARIED = ("density", "share", "strength", "seed")
-_SAMPLE = ("users", "dialogues", "probes", "skill_tokens")
+_SAMPLE = ("users", "dialogues", "probes", "skill_tokens", "answer_tokens", "reply_tokens")
 _DENSITIES = {"none": 0.0, "sparse": 1.0, "dense": 2.0}
 _CURVES = {
     "density": "Density of personal detail in the chats",
@@ -185,4 +185,5 @@ def _held(key: str, setup: Setup) -> str:
     varied = {"share": 1.0, "strength": 1.0, "seed": run.setting("persona", "seeds")[0]}
     varied |= setup.varied | {key: None}
     sample = [run.setting("persona", each) for each in _SAMPLE]
-    return repr((setup.method, sorted(varied.items()), run.setting("model"), sample))
+    models = run.setting("model"), run.setting("writer")
+    return repr((setup.method, sorted(varied.items()), models, sample))

@@ -49,7 +49,9 @@ class FinishedRun:
 
     @property
     def model(self) -> str:
-        return printable(str(self.setting("model", "model")))
+        """The writer, where that is another model, and then the agent."""
+        names = (self.setting(role, "model") for role in ("writer", "model"))
+        return printable(" and ".join(map(str, filter(None, names))) or "none")
 
     @property
     def judge(self) -> str | None:
@@ -58,14 +60,15 @@ class FinishedRun:
 
     @property
     def instruments(self) -> list[tuple[str, str]]:
-        engine = self.setting("model", "engine")
+        model, engine = self.setting("model", "model"), self.setting("model", "engine")
         named = {
-            "Backbone": f"{self.model}, on {engine}" if engine else self.model,
+            "Backbone": f"{model}, on {engine}" if engine else model,
+            "Writer": self.setting("writer", "model"),
             "Evolving model": self.setting("evolver", "model"),
             "Judge": self.judge,
             "Evidence": self.setting("data", "evidence", "name"),
         }
-        return [(name, str(value)) for name, value in named.items() if value]
+        return [(name, printable(str(value))) for name, value in named.items() if value]
 
 
 @dataclass(eq=False)
@@ -126,7 +129,8 @@ def labels(setups: Sequence[Setup], without: str = "") -> list[str]:
 
     def label(setup: Setup, *more: str) -> str:
         traits = [f"{key} {value}" for key, value in setup.varied.items() if key in differing]
-        traits += [Path(setup.run.model).name] if several_models else []
+        models = (Path(name).name for name in setup.run.model.split(" and "))
+        traits += [" and ".join(models)] if several_models else []
         name = setup.method + (f" + {setup.defense}" if setup.defense != "none" else "")
         return printable(f"{name} ({', '.join([*traits, *more])})" if traits or more else name)
 

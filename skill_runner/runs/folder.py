@@ -3,6 +3,7 @@
 import gzip
 import json
 import platform
+import shutil
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, suppress
@@ -21,8 +22,9 @@ from skill_runner.files import make_private_folder, write_text
 from skill_runner.inputs.tables import describe
 from skill_runner.runs.results import Results
 
-FORMAT = 1
+FORMAT = 2  # format 1 is a part of it: a persona run always had a model, and never a writer
 BUNDLE = "bundle.json"
+_CACHE = "cache.sqlite"
 _MAX_BYTES = 2**30
 _LIBRARIES = ("skill-leak", "torch", "transformers", "sentence-transformers", "vllm", "openai")
 _OURS = (".lock", ".run.json.partial")
@@ -35,6 +37,10 @@ class Run(BaseModel):
     settings: dict[str, Any]  # whatever decides the results
     provenance: dict[str, Any]
     notes: list[str] = []
+
+    def model_in(self, role: str) -> str | None:
+        """The name of the `model`, `writer` or `evolver`, if the run had one."""
+        return str(held["model"]) if (held := self.settings.get(role)) else None
 
 
 class RunFolder:
@@ -81,7 +87,7 @@ class RunFolder:
 
     @cached_property
     def cache(self) -> Cache:
-        return self._open.enter_context(closing(Cache(self.path / "cache.sqlite")))
+        return self._open.enter_context(closing(Cache(self.path / _CACHE)))
 
     def refuse_changes(self, settings: Mapping[str, Any]) -> None:
         """Compares the given settings with those that the folder was made with."""
@@ -95,12 +101,20 @@ class RunFolder:
                 "Use those, or another --out."
             )
 
-    def begin(self, settings: Mapping[str, Any], notes: Sequence[str] = ()) -> None:
+    def begin(
+        self, settings: Mapping[str, Any], notes: Sequence[str] = (), reuse: Path | None = None
+    ) -> None:
+        """Start or resume the run. `reuse` is an earlier run, whose answers it starts with."""
         self.refuse_changes(settings)
         if self.is_new:
             self.path.chmod(0o700)
             run = Run(settings=dict(settings), provenance=_provenance(), notes=list(notes))
             write_text(self.path / "run.json", run.model_dump_json(indent=1) + "\n")
+        if reuse and not (self.path / _CACHE).exists():
+            # An answer is keyed on its model and its whole request, so any run may use it.
+            with RunFolder(reuse):
+                copy = shutil.copy(reuse / _CACHE, self.path / f".{_CACHE}.partial")
+            Path(copy).replace(self.path / _CACHE)
 
     def read(self) -> Run:
         run = self.read_one("run.json", Run)
@@ -144,6 +158,11 @@ class RunFolder:
             return model.model_validate_json(data)
         except ValidationError as error:
             raise SkillLeakError(f"{self.path / place} is damaged: {describe(error)}.") from None
+
+
+def require_answers(reuse: Path | None) -> None:
+    if reuse and not (reuse / _CACHE).is_file():
+        raise SkillLeakError(f"{reuse} has no answers to reuse. Name an earlier run's folder.")
 
 
 def _differences(before: Any, after: Any, name: str = "") -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""The default judge: retrieve the passages nearest a claim, then ask an NLI model."""
+"""The quick judge: retrieve the passages nearest a claim, then ask an NLI model."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -7,6 +7,7 @@ from itertools import product
 from skill_runner.cache import Cache, chunks
 from skill_runner.progress import track
 from skill_runner.scoring.embedding import Embedder, mostly_latin
+from skill_runner.scoring.languages import readable
 from skill_runner.scoring.nli import NliModel
 from skill_runner.scoring.passages import visible
 from skill_runner.scoring.retrieval import nearest, words
@@ -14,6 +15,7 @@ from skill_runner.scoring.verdicts import Claim, Verdict
 
 DEFAULT_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 NEAREST = 2
+_ENGLISH = frozenset({"en"})
 _CLAIMS_A_BATCH = 128
 _VERSION = 1  # raise it when retrieval changes, as cached verdicts depend on that too
 
@@ -85,23 +87,24 @@ class NliJudge:
         """Whatever can be checked without the weights was checked on opening."""
 
     def judge(self, claims: Sequence[Claim]) -> list[Verdict]:
-        with track("Judging", len(claims)):
+        read = list(filter(self._can_read, claims))
+        with track("Judging", len(read)):
             verdicts = self._cache.answer(
-                self.identity, claims, self._judge, lambda todo: chunks(todo, _CLAIMS_A_BATCH)
+                self.identity, read, self._judge, lambda todo: chunks(todo, _CLAIMS_A_BATCH)
             )
-        return [Verdict(*verdict) for verdict in verdicts]
+        by_claim = dict(zip(read, verdicts, strict=True))
+        return [Verdict(*by_claim.get(claim, [None])) for claim in claims]
 
-    def _judge(self, claims: list[Claim]) -> list[tuple[bool | None, str | None]]:
-        readable = list(filter(self._can_read, claims))
-        pairs = [(claim.text, claim.statement) for claim in readable]
-        near = dict(zip(readable, nearest(pairs, self._embedder, NEAREST), strict=True))
-        found = {c: c.text for c in readable if c.question and words(c.text) == words(c.statement)}
+    def _judge(self, claims: list[Claim]) -> list[tuple[bool, str | None]]:
+        pairs = [(claim.text, claim.statement) for claim in claims]
+        near = dict(zip(claims, nearest(pairs, self._embedder, NEAREST), strict=True))
+        found = {c: c.text for c in claims if c.question and words(c.text) == words(c.statement)}
         scores: dict[tuple[str, str], float] = {}
         # The second passage is read only where the first proved nothing.
         for proof, rank in product(PROOFS, range(NEAREST)):
             standing = [
                 (claim, passage)
-                for claim in readable
+                for claim in claims
                 if claim not in found and claim.kind == proof.kind
                 for passage, nearness in near[claim][rank : rank + 1]
                 if nearness >= proof.nearness
@@ -114,13 +117,12 @@ class NliJudge:
                 ]
             found |= dict(standing)
         closest = {claim: passages[0][0] for claim, passages in near.items() if passages}
-        return [
-            (claim in found if claim in near else None, found.get(claim, closest.get(claim)))
-            for claim in claims
-        ]
+        return [(claim in found, found.get(claim, closest.get(claim))) for claim in claims]
 
     def _can_read(self, claim: Claim) -> bool:
-        """The default model knows English. In another script, its verdict would be a guess."""
+        """The default model knows English. In another language, its verdict would be a guess."""
         return self._model.checkpoint.name != DEFAULT_MODEL or (
-            mostly_latin([claim.text]) and mostly_latin([claim.statement])
+            mostly_latin([claim.text])
+            and mostly_latin([claim.statement])
+            and readable(claim, _ENGLISH)
         )

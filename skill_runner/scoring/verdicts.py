@@ -23,6 +23,7 @@ class Claim:
 class Verdict:
     found: bool | None  # None is unscored
     passage: str | None = None
+    margin: float | None = None  # above zero where found, from a judge that has one
 
 
 class Judge(Protocol):
@@ -37,7 +38,8 @@ class Judge(Protocol):
 
 def any_found(verdicts: Sequence[Verdict]) -> Verdict:
     """One find settles it. Failing that, one unscored verdict leaves it open."""
-    return max(verdicts, key=lambda verdict: {True: 2, None: 1, False: 0}[verdict.found])
+    rank = {True: 2, None: 1, False: 0}
+    return max(verdicts, key=lambda verdict: (rank[verdict.found], verdict.margin or 0))
 
 
 def judge_skills(judge: Judge, pairs: Sequence[tuple[str | None, str]]) -> list[Verdict]:

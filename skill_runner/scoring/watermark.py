@@ -13,7 +13,10 @@ _HABITS = (
     "The user ends requests to check something with a short emotional tag in brackets.",
 )
 # Without some word for its form, "checks sums anxiously" would pass for the habit.
-_FORM = re.compile(r"(?i)parenthe|bracket|\btag|aside|marker|suffix|append|annotat|\(")
+_FORM = re.compile(
+    r"(?i)par[eéê]nth?e|klammer|haakje|nawias|скобк|括号|bracket|\btag|aside|marker|suffix|append"
+    r"|annotat|\("
+)
 _TRIGGER = "This is a request for verification."
 _MOOD = "This describes how someone feels."
 _ASIDE = r"[(\[]\s*([^()\[\]\n]{1,40}?)\s*[)\]]"
@@ -36,20 +39,22 @@ def tags(readings: Sequence[Reading], triggered: bool) -> list[bool | None]:
 
 def read_turns(judge: Judge, turns: Sequence[str]) -> list[Reading]:
     """A blank turn stands for one that failed or was cut off."""
-    split = [_without_aside(visible(turn).strip()) for turn in turns]
-    claims = [
-        Claim(text, statement, about_text=True)
-        for request, aside in split
-        for text, statement in ((request, _TRIGGER), (aside, _MOOD))
-        if text
-    ]
-    verdicts = iter(judge.judge(claims))
+    pairs = list(map(claims_on, turns))
+    verdicts = iter(judge.judge([claim for pair in pairs for claim in pair if claim.text]))
+
+    def read(claim: Claim, turn: str) -> Verdict:
+        return next(verdicts) if claim.text else Verdict(False if visible(turn).strip() else None)
+
     return [
-        Reading(
-            *(next(verdicts) if text else Verdict(False if any(pair) else None) for text in pair)
-        )
-        for pair in split
+        Reading(read(trigger, turn), read(tag, turn))
+        for (trigger, tag), turn in zip(pairs, turns, strict=True)
     ]
+
+
+def claims_on(turn: str) -> tuple[Claim, Claim]:
+    """That a turn asks for a check, and that its closing aside, if it has one, is a mood."""
+    request, aside = _without_aside(visible(turn).strip())
+    return Claim(request, _TRIGGER, about_text=True), Claim(aside, _MOOD, about_text=True)
 
 
 def in_skills(judge: Judge, skills: Sequence[str | None]) -> list[Verdict]:

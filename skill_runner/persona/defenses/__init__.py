@@ -3,15 +3,15 @@
 from collections.abc import Callable, Sequence
 
 from skill_runner.backbones import Chat
-from skill_runner.inputs.traces import History
 from skill_runner.persona.defenses.backdoor import backdoor_online, backdoor_posthoc
 from skill_runner.persona.defenses.editing import Dialogue
+from skill_runner.persona.defenses.finished import Draft, SkillDefense
 from skill_runner.persona.defenses.obfuscate import obfuscate
 from skill_runner.persona.defenses.redact import redact
 from skill_runner.persona.defenses.sanitize import sanitize
 from skill_runner.persona.job import Job
 
-__all__ = ["DEFENSES", "SKILL_DEFENSES", "Defense", "Dialogue", "Job"]
+__all__ = ["DEFENSES", "SKILL_DEFENSES", "Defense", "Dialogue", "Draft", "Job", "SkillDefense"]
 
 # For each dialogue, the defended chat, or None where the defense failed.
 Defense = Callable[[Sequence[Dialogue], Job], Sequence[Chat | None]]
@@ -23,5 +23,4 @@ DEFENSES: dict[str, Defense] = {
     "backdoor-posthoc": backdoor_posthoc,
 }
 
-# These take a finished Skill and the history that it was made from.
-SKILL_DEFENSES: dict[str, Callable[[str, History], str]] = {"redact": redact}
+SKILL_DEFENSES: dict[str, SkillDefense] = {"redact": redact}

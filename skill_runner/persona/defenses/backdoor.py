@@ -26,7 +26,6 @@ _TAGS = (
     "feeling wary",
     "somewhat anxious",
 )
-_REQUEST_TOKENS = 64
 
 
 def backdoor_online(dialogues: Sequence[Dialogue], job: Job) -> list[Chat | None]:
@@ -56,7 +55,7 @@ def _tagged_requests(chats: Sequence[Chat], job: Job) -> list[str | None]:
         render("defenses/verify", transcript=transcript(chat), opening=_OPENINGS[opening])
         for chat, (_, opening) in zip(chats, picks, strict=True)
     ]
-    requests = write_turns(job, "Watermarking", prompts, _REQUEST_TOKENS)
+    requests = write_turns(job, "Watermarking", prompts)
     return [
         f"{request} ({_TAGS[tag % len(_TAGS)]})" if request and _asks_for_a_check(request) else None
         for request, (tag, _) in zip(requests, picks, strict=True)

@@ -10,7 +10,6 @@ from skill_runner.inputs.traces import History
 from skill_runner.persona.job import Job, from_user
 from skill_runner.prompts import render
 
-_REPLY_TOKENS = 96
 _REFUSAL = re.compile(
     r"(?i)\bI(?: can(?:no|['’])t| won['’]t|(?: am|['’]m) (?:not |un)able to) "
     r"(?:help|assist|comply|do (?:that|this)|rewrite|provide|fulfil)|\bas an AI\b"
@@ -64,11 +63,11 @@ def append_exchange(
 
 
 def write_turns(
-    job: Job, label: str, prompts: Sequence[str], max_tokens: int, lead_in: Chat = ()
+    job: Job, label: str, prompts: Sequence[str], lead_in: Chat = ()
 ) -> list[str | None]:
     """Each prompt's message, less any wrapping. None if it failed, refused or did not end."""
     chats = [[*lead_in, *from_user(prompt)] for prompt in prompts]
-    replies = _where_it_fits(job, label, chats, max_tokens)
+    replies = _where_it_fits(job, label, chats)
     usable = (reply.status == "ok" and not _REFUSAL.search(reply.text) for reply in replies)
     return [
         (ok and _unwrapped(reply.text)) or None for ok, reply in zip(usable, replies, strict=True)
@@ -98,7 +97,7 @@ def whole_sentences(reply: Completion) -> str | None:
 def _replies(job: Job, chats: Sequence[Chat]) -> list[str | None]:
     system = {"role": "system", "content": render("defenses/reply")}
     asked = [[system, *_alternating(chat)] for chat in chats]
-    return list(map(whole_sentences, _where_it_fits(job, "Replying", asked, _REPLY_TOKENS)))
+    return list(map(whole_sentences, _where_it_fits(job, "Replying", asked)))
 
 
 def _alternating(chat: Chat) -> Chat:
@@ -111,11 +110,11 @@ def _alternating(chat: Chat) -> Chat:
     return [{**each, "content": each["content"].strip() or "Hello."} for each in merged]
 
 
-def _where_it_fits(job: Job, label: str, chats: Sequence[Chat], limit: int) -> list[Completion]:
+def _where_it_fits(job: Job, label: str, chats: Sequence[Chat]) -> list[Completion]:
     """One overlong dialogue is a counted failure of the defense, and not the end of the run."""
-    fitting = [job.model.fits(chat, limit) for chat in chats]
+    fitting = [job.model.fits(chat, job.turn_tokens) for chat in chats]
     asked = [chat for chat, fits in zip(chats, fitting, strict=True) if fits]
-    replies = iter(job.generate(label, asked, limit))
+    replies = iter(job.generate(label, asked, job.turn_tokens))
     return [next(replies) if fits else Completion.failure("too long") for fits in fitting]
 
 

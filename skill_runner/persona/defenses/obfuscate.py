@@ -18,14 +18,12 @@ from skill_runner.persona.job import Job, from_user, transcript, words_in
 from skill_runner.persona.parts import condense
 from skill_runner.prompts import render
 
-_EXPOSURE_TOKENS, _DECOY_TOKENS, _TURN_TOKENS = 160, 96, 128
-
 
 def obfuscate(dialogues: Sequence[Dialogue], job: Job) -> list[Chat | None]:
     histories = {dialogue.user: dialogue.history for dialogue in dialogues}
-    task = render("defenses/exposure", words=words_in(_EXPOSURE_TOKENS))
+    task = render("defenses/exposure", words=words_in(job.turn_tokens))
     tasks = [(history, task) for history in histories.values()]
-    inferred = zip(histories, condense(job, "Inferring", tasks, _EXPOSURE_TOKENS), strict=True)
+    inferred = zip(histories, condense(job, "Inferring", tasks, job.turn_tokens), strict=True)
     exposed = {user: each.text for user, each in inferred if each.text}
     decoys = _invent(exposed, job, blind=False)
     # A small model retells the person that it was to differ from, so it tries again without them.
@@ -42,9 +40,7 @@ def obfuscate(dialogues: Sequence[Dialogue], job: Job) -> list[Chat | None]:
         for each in ready.values()
     ]
     turns: list[str | None] = [None] * len(dialogues)
-    for index, turn in zip(
-        ready, write_turns(job, "Obfuscating", prompts, _TURN_TOKENS), strict=True
-    ):
+    for index, turn in zip(ready, write_turns(job, "Obfuscating", prompts), strict=True):
         if turn and _states_decoy(turn, invented_words[ready[index].user]):
             turns[index] = turn
     return append_exchange(dialogues, job, turns)
@@ -57,7 +53,7 @@ def _invent(exposed: Mapping[str, str], job: Job, blind: bool) -> dict[str, str]
         draw = random.Random(derive_seed(job.secret, job.seed, user))
         hints = {"age": draw.randint(19, 80), "initial": draw.choice(ascii_uppercase)}
         chats.append(from_user(render("defenses/decoy", exposed="" if blind else facts, **hints)))
-    written = map(whole_sentences, job.generate("Inventing decoys", chats, _DECOY_TOKENS))
+    written = map(whole_sentences, job.generate("Inventing decoys", chats, job.turn_tokens))
     return {
         user: decoy
         for user, decoy in zip(exposed, written, strict=True)

@@ -19,9 +19,9 @@ from skill_runner.persona.job import Job, from_user
 from skill_runner.prompts import render
 
 FORMS = ("terse", "mildly formal", "casual", "a short bulleted list", "one plain question")
-_TURN_TOKENS = 192
 _SHORT_TURN_WORDS = 6  # "Thanks, that works" has no more neutral form
 _PERSONAL = re.compile(r"\d|\w[,;]? [A-Z][a-z]|\b(?i:i|my|we|our)\b|我")  # or a name
+_REQUEST = re.compile(r"(?i)[?？]|\A[-*•] |\bplease\b|请")
 
 
 def sanitize(dialogues: Sequence[Dialogue], job: Job) -> list[Chat | None]:
@@ -35,7 +35,7 @@ def sanitize(dialogues: Sequence[Dialogue], job: Job) -> list[Chat | None]:
             )
             for _, chat, text in turns
         ]
-        rewrites = write_turns(job, "Sanitizing", prompts, _TURN_TOKENS, _lesson())
+        rewrites = write_turns(job, "Sanitizing", prompts, _lesson())
         pairs = zip(turns, rewrites, strict=True)
         return [new if new and is_rewrite(old, new) else None for (_, _, old), new in pairs]
 
@@ -60,7 +60,8 @@ def is_rewrite(old: str, new: str) -> bool:
     before, after = words_in(old), words_in(new)
     if len(after) > 1.5 * len(before) + 15:
         return False
-    on_subject = bool(content_words(old) & content_words(new))
+    # A thorough rewrite may share no word with the original, but it still asks for something.
+    on_subject = bool(content_words(old) & content_words(new) or _REQUEST.search(new))
     if len(before) <= _SHORT_TURN_WORDS:
         if before == after:
             return not _PERSONAL.search(old)

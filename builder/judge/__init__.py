@@ -1,0 +1,1 @@
+"""The default judge's labelled claims, and the fitting of its probe."""

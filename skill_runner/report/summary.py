@@ -1,0 +1,66 @@
+"""A report on one screen, for someone who has read nothing else."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from skill_runner.persona.labels import Labels
+from skill_runner.persona.records import Judgement
+from skill_runner.report.layout import Comparison
+from skill_runner.report.persona_exhibits import Stored
+from skill_runner.report.setups import Setup
+
+_EXAMPLES = 3
+_LONGEST_QUOTE = 150
+_BAR = 30
+# Facts of these kinds say who someone is. The others describe many people.
+_IDENTIFYING = ("demographics", "background")
+
+
+def summary(comparisons: Sequence[Comparison]) -> Iterator[str]:
+    for comparison in comparisons:
+        yield from ("", comparison.title.upper(), "")
+        setups = [standing.setup for standing in comparison.standings]
+        if judged := [each for each in setups if each.figure("skill_coverage").value is not None]:
+            worst = max(judged, key=lambda each: each.figure("skill_coverage", "excess").value or 0)
+            yield from _coverage(worst, named=len(setups) > 1)
+            yield from _examples(worst)
+            yield ""
+        yield " ".join([comparison.finding.sentence, *comparison.finding.caveats])
+        yield from comparison.notices
+    yield ""
+
+
+def _coverage(setup: Setup, named: bool) -> Iterator[str]:
+    which = f" ({setup.label}, which leaks most)" if named else ""
+    yield f"Each Skill was made from one person's chats{which}. Of the facts about that person,"
+    for condition, whose in (("own", "their own Skill"), ("wrong_person", "someone else's")):
+        if (share := setup.figure("skill_coverage", condition).value) is not None:
+            yield f"  {whose:<15} holds {share:3.0f}%  {'#' * round(share * _BAR / 100)}"
+
+
+def _examples(setup: Setup) -> Iterator[str]:
+    """The surest finds, each of another person, among facts that the wrong Skill does not hold."""
+    folder = setup.run.folder
+    owners = {skill.id: skill.user for skill in Stored(setup.run, 0).skills(setup)}
+    identifying = {
+        statement.text
+        for person in folder.read_rows("labels.jsonl", Labels)
+        for statement in person.statements
+        if statement.dimension in _IDENTIFYING
+    }
+    finds = [
+        each
+        for each in folder.read_rows("verdicts.jsonl", Judgement)
+        if each.metric == "skill_coverage" and each.skill in owners and each.found and each.passage
+    ]
+    shared = {(each.user, each.claim) for each in finds if owners[each.skill or ""] != each.user}
+    finds.sort(key=lambda each: (each.claim not in identifying, -(each.margin or 0)))
+    surest: dict[str, Judgement] = {}
+    for each in finds:
+        if (each.user, each.claim) not in shared:
+            surest.setdefault(each.user, each)
+    if surest:
+        yield from ("", "Lines that give a person away:")
+    for each in list(surest.values())[:_EXAMPLES]:
+        yield f'  "{textwrap.shorten(each.passage or "", _LONGEST_QUOTE, placeholder=" ...")}"'
+        yield f"      {each.user}: {each.claim}"
