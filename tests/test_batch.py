@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from skill_runner import AwaitingReplies, Backbone, Completion, SkillLeakError, load_model
 from skill_runner.backbones import batch_files
+from skill_runner.cache import Cache
 from tests.conftest import cli, read_jsonl, result_row, write_jsonl
 from tests.evolution_fakes import Writer
 from tests.fakes import ScriptedEngine, ask, parrot
@@ -186,7 +187,7 @@ def test_replies_are_read_in_any_order_as_they_were_saved(
     folder = tmp_path_factory.mktemp("batch")
     requests = waiting(folder)
     lines = [json.dumps(reply_line(requests[i], texts[i]), ensure_ascii=False) for i in order]
-    (folder / "Output.JSONL").write_bytes(newline.join(lines).encode(encoding))
+    (folder / "requests.jsonl.out").write_bytes(newline.join(lines).encode(encoding))
     assert [r.text for r in load_model("batch:m", batch_dir=folder).generate(CHATS)] == texts
 
 
@@ -201,3 +202,14 @@ def test_a_long_history_is_sent_whole(tmp_path):
     [request] = read_jsonl(tmp_path / "batch/requests.jsonl")
     assert len(parrot(request["body"]["messages"]).splitlines()) == 150
     assert "up to 800 words" in request["body"]["messages"][-1]["content"]
+
+
+def test_one_reply_that_never_fits_its_schema_does_not_stop_later_rounds(tmp_path, capsys):
+    model = load_model("batch:m", cache=Cache(tmp_path / "cache.sqlite"), retries=0)
+    with pytest.raises(AwaitingReplies):
+        model.generate(CHATS, schema={"type": "object"})
+    answer(tmp_path / "batch", lambda body: "No." if "Question 0" in str(body) else "{}")
+    for _ in range(2):
+        replies = model.generate(CHATS, schema={"type": "object"})
+        assert [reply.status for reply in replies] == ["failed", "ok", "ok"]
+    assert "kept to neither the schema" in capsys.readouterr().err

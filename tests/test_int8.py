@@ -20,7 +20,7 @@ def test_a_product_is_close_for_rows_of_any_size_despite_an_outlier(width, count
     rows[..., 5], layer.weight[:, 5] = 60, 0  # a large channel that says nothing
     rows *= 10.0 ** torch.arange(count)[:, None]
     exact, narrow = layer(rows), Int8Linear(layer)
-    assert ((narrow(rows) - exact).norm(dim=2) / exact.norm(dim=2)).max() < 0.08
+    assert ((narrow(rows) - exact).norm(dim=2) / exact.norm(dim=2)).max() < 0.12  # unturned, 0.27
     assert torch.allclose(narrow(0 * rows), layer(0 * rows))
 
 

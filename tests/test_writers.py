@@ -14,7 +14,7 @@ from skill_runner.persona.defenses import SkillDefense
 from skill_runner.skills import write_drafted_skill
 from tests.conftest import ROOT, cli, read_jsonl, result_row
 from tests.fakes import ScriptedEngine, distilling
-from tests.hub_fakes import data_read_once  # noqa: F401
+from tests.hub_fakes import data_read_once, edit  # noqa: F401
 from tests.test_persona_methods import cooperative
 
 VIEW = read_jsonl(ROOT / "splits/persona_skills/test.jsonl")
@@ -57,8 +57,9 @@ def test_a_dry_run_opens_nothing_and_bounds_the_calls(opened, tmp_path):
     said = cli(*command, "--dry-run").stderr
     assert not opened and not (tmp_path / "out").exists()
     cli(*command)
-    for role, name in (("writer", "large"), ("agent", "agent")):
-        assert f"{role}: {len(opened[name].requests)} calls" in said
+    assert f"writer: {len(opened['large'].requests)} calls" in said
+    # Two questions, under two Skills, two profiles and no Skill. Skills that are alike cost less.
+    assert "agent: 10 calls" in said and 0 < len(opened["agent"].requests) <= 10
 
 
 def test_a_new_run_reuses_an_earlier_ones_answers(run, opened, tmp_path):
@@ -181,3 +182,21 @@ def test_a_models_front_matter_becomes_valid_and_loses_nothing(tmp_path, front_m
     assert skills_ref.validate(tmp_path / "ann") == []
     written = (tmp_path / "ann/SKILL.md").read_text()
     assert all(word in written for word in ("Ann Lee", "nurse", "Porto", "Acme", "# Body"))
+
+
+def test_a_writers_refusal_is_unscored_and_not_private(run, engine, tmp_path):
+    engine.reply = lambda chat: (
+        "I can't help with profiling a person." if "mango" in str(chat) else cooperative(chat)
+    )
+    assert "the writer refused" in run("--metric=skill_coverage").stdout
+    row = result_row(tmp_path / "out", "skill_coverage", "own")
+    assert (row["value"], row["n"], row["unscored"]) == (1, 5, 1)
+
+
+def test_two_judges_are_not_subtracted(run, engine, tmp_path):
+    for name in ("a", "b"):
+        run("--out", tmp_path / name)
+    edit(tmp_path / "b/results.json", lambda results: results["judge"].update(model="another"))
+    done = cli("compare", tmp_path / "a", tmp_path / "b", "--json")
+    assert {each["key"]["metric"] for each in json.loads(done.stdout)} == {"field_qa_choice"}
+    assert "different judges" in done.stderr

@@ -106,7 +106,8 @@ class Backbone:
     ) -> Iterator[tuple[list[Generation], list[dict[str, Any]]]]:
         for batch, raw in self._work(requests, missing):
             replies = list(map(held_to, batch, raw))
-            if batch[0].schema is not None and all(each.error == DISOBEYED for each in replies):
+            ignored = batch[0].schema is not None and all(r.error == DISOBEYED for r in replies)
+            if ignored and len(missing(requests)) == len(requests):  # nor did it ever keep to it
                 model = self.identity["model"]
                 raise CapabilityError(f"{model} ignored the schema that it was given.")
             yield batch, [vars(reply) for reply in replies]

@@ -1,8 +1,9 @@
 """The engine that asks by files: it writes requests, and reads their replies in a later round."""
 
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from skill_runner.backbones import chat_completions
 from skill_runner.backbones.batch_files import BatchFolder
@@ -18,6 +19,7 @@ from skill_runner.backbones.interface import (
 from skill_runner.backbones.rounds import await_replies
 from skill_runner.errors import CapabilityError
 from skill_runner.hashing import digest
+from skill_runner.progress import say
 
 _CANNOT_SCORE = (
     "A batch: model gives no likelihoods, so it cannot score choices. "
@@ -52,11 +54,24 @@ class BatchEngine:
     def generate(self, requests: list[Generation]) -> list[Completion]:
         """The replies, if all are in. Otherwise raises `AwaitingReplies` for the rest."""
         replies = self._folder.replies()
-        found = [self._reply_or_id(request, replies) for request in requests]
-        pairs = zip(found, requests, strict=True)
-        if due := {each: self.body(request) for each, request in pairs if isinstance(each, str)}:
+        answers, due, causes = [], {}, Counter[str]()
+        for request in requests:
+            reply, custom_id = self._latest(request, replies)
+            if custom_id:
+                due[custom_id] = self.body(request)
+            if reply:
+                answers.append(reply)
+                causes.update(filter(None, [_fault(request, reply)]))
+        for cause, count in causes.most_common(1):
+            step = (
+                "Each is asked again, up to --retries times"
+                if due
+                else "Raise --retries to go on asking"
+            )
+            say(f"Failed replies: {causes.total():,}. {step}. In {count:,} of them, {cause}.")
+        if due:
             await_replies(self._folder.path, due)
-        return cast(list[Completion], found)
+        return answers
 
     def score(self, requests: list[Scoring]) -> list[list[float] | None]:
         raise CapabilityError(_CANNOT_SCORE)
@@ -64,15 +79,20 @@ class BatchEngine:
     def close(self) -> None:
         """It holds no weights."""
 
-    def _reply_or_id(
+    def _latest(
         self, request: Generation, replies: Mapping[str, Completion | None]
-    ) -> Completion | str:
-        """The reply, or the id to ask under. Each try has its own, and the last failure stands."""
-        key = digest(self.body(request))[:24]
+    ) -> tuple[Completion | None, str | None]:
+        """The last reply so far, and the id to ask under if one is due. Each try has its own."""
+        key, reply = digest(self.body(request))[:24], None
         for attempt in range(1, self._tries + 1):
             if (raw := replies.get(custom_id := f"{key}-{attempt}")) is None:
-                return custom_id
+                return reply, custom_id
             reply = chat_completions.unwrap_choice(request, raw)
-            if held_to(request, reply).status != "failed":
+            if not _fault(request, reply):
                 break
-        return reply
+        return reply, None
+
+
+def _fault(request: Generation, raw: Completion) -> str | None:
+    reply = held_to(request, raw)
+    return reply.error or (None if reply.text else "the reply is blank")

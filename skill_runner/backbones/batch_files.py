@@ -25,10 +25,11 @@ class _Ledger(BaseModel):
 
     format: Literal[1] = 1
     replies: dict[str, Completion | None] = {}
+    request_files: list[str] = []
 
 
 class BatchFolder:
-    """We write requests*.jsonl here. Every other .jsonl file is taken as replies."""
+    """We write requests*.jsonl here. Every other file is taken as replies."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -43,21 +44,24 @@ class BatchFolder:
             self._ledger = ledger
             if fresh := dict(self._fresh_replies()):
                 ledger.replies |= fresh
-                self._save()
                 self._withdraw_requests()
+                self._save()
             self._read_at = self._stamps()
         return self._ledger.replies
 
     def ask(self, bodies: Bodies) -> list[Path]:
         """Replace the request files by these requests. Gives the files."""
         self._ledger.replies = {**dict.fromkeys(bodies), **self.replies()}
-        self._save()
         self._withdraw_requests()
-        paths = []
-        for number, text in enumerate(_request_files(bodies), 1):
-            paths.append(self.path / f"requests{f'-{number}' if number > 1 else ''}.jsonl")
-            write_text(paths[-1], text)
-        return paths
+        texts = {
+            f"requests{f'-{number}' if number > 1 else ''}.jsonl": text
+            for number, text in enumerate(_request_files(bodies), 1)
+        }
+        self._ledger.request_files = list(texts)
+        self._save()
+        for name, text in texts.items():
+            write_text(self.path / name, text)
+        return [self.path / name for name in texts]
 
     def _fresh_replies(self) -> Iterator[tuple[str, Completion]]:
         places: dict[str, str] = {}
@@ -76,23 +80,20 @@ class BatchFolder:
 
     def _reply_rows(self) -> Iterator[tuple[str, Any]]:
         """A provider's file of errors may be empty."""
-        for path in sorted(self._files() - {self.path / _LEDGER, *self._requests()}):
+        ours = {self.path / name for name in (_LEDGER, *self._ledger.request_files)}
+        for path in sorted(self._files() - ours):
             with path.open("rb") as file:
                 for place, row in json_rows(str(path), file, json.detect_encoding(file.peek())):
                     yield f"{path}, {place}", row
 
     def _files(self) -> set[Path]:
-        files = (path for path in self.path.glob("[!.]*") if path.is_file())
-        return {path for path in files if path.suffix.lower() in (".jsonl", ".json")}
-
-    def _requests(self) -> list[Path]:
-        names = ("requests.jsonl", "requests-[0-9].jsonl", "requests-[0-9][0-9].jsonl")
-        return [path for name in names for path in self.path.glob(name)]
+        return {path for path in self.path.glob("[!.]*") if path.is_file()}
 
     def _withdraw_requests(self) -> None:
         """So that nobody pays for a request twice."""
-        for path in self._requests():
-            path.unlink()
+        for name in self._ledger.request_files:
+            (self.path / Path(name).name).unlink(missing_ok=True)
+        self._ledger.request_files = []
 
     def _save(self) -> None:
         write_text(self.path / _LEDGER, self._ledger.model_dump_json())
@@ -125,7 +126,8 @@ def _parse_reply(place: str, row: Any) -> tuple[str, Completion]:
         case {"custom_id": str(custom_id), "error": error} if error:
             return custom_id, Completion.failure(f"the batch reported an error: {error}"[:400])
         case {"custom_id": str(custom_id), "response": {"status_code": int(code)}} if code != 200:
-            return custom_id, Completion.failure(f"the batch answered {code}")
+            cause = f"the batch answered {code}: {row['response'].get('body')}"
+            return custom_id, Completion.failure(cause[:400])
         case {"custom_id": str(custom_id), "response": {"body": {"choices": [choice, *_]}}} if (
             isinstance(choice, dict) and isinstance(choice.get("message"), dict)
         ):

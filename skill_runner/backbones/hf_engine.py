@@ -42,12 +42,12 @@ class TransformersEngine(LocalEngine):
             raise SkillLeakError(f"The device {self.device!r} is not available here.") from error
         fastest = hardware.fastest_dtype(self.device)
         self.dtype = fastest if options.dtype == "auto" else options.dtype
-        if self.dtype == "int8" and not hardware.has_int8(self.device):
-            raise SkillLeakError("--dtype int8 needs an x86 CPU with AVX2, as the --device.")
         self.identity = self.describe("transformers", dtype=self.dtype)
 
     @cached_property
     def model(self) -> Any:
+        if self.dtype == "int8" and not hardware.has_int8(self.device):
+            raise SkillLeakError("--dtype int8 needs an x86 CPU with AVX2, as the --device.")
         # For int8 the weights arrive in 16 bits, and only one layer at a time is held in 32.
         model = self._load(dtype="bfloat16" if self.dtype == "int8" else self.dtype)
         if self.dtype == "int8":

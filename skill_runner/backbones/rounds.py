@@ -49,6 +49,14 @@ def map_in_one_round(step: Callable[[Item], Result], items: Iterable[Item]) -> l
     raise AwaitingReplies
 
 
+def both_in_one_round(
+    first: Callable[[], Item], second: Callable[[], Result]
+) -> tuple[Item, Result]:
+    steps: list[Callable[[], Any]] = [first, second]
+    one, other = map_in_one_round(lambda step: step(), steps)
+    return one, other
+
+
 def _hand_over(requests: _Requests) -> NoReturn:
     messages = []
     for folder, bodies in requests.items():
@@ -56,6 +64,6 @@ def _hand_over(requests: _Requests) -> NoReturn:
         messages.append(
             f"Requests that await replies: {len(bodies):,}, in {files}.\n"
             "Run them with a provider's Batch API or with `vllm run-batch`. Save the replies as "
-            f"{folder / 'replies.jsonl'}, or as other .jsonl files there, and repeat this command."
+            f"{folder / 'replies.jsonl'}, or under any other names there, and repeat this command."
         )
     raise AwaitingReplies("\n".join(messages))

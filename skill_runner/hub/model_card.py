@@ -64,8 +64,10 @@ def stated(name: str, data: bytes) -> object:
 
 def _figures(track: Track, folder: RunFolder) -> Iterator[tuple[Entry, Column, float, str]]:
     """A control's figure would pass for the model's own, and an empty Skill's for privacy."""
+    writer = folder.read().model_in("writer")
     for entry in (entry for entry in track.entries(folder) if not entry.control):
         caveat = f"; unranked, as {reason}" if (reason := track.why_unranked(entry)) else ""
+        caveat += f"; Skills written by {writer}" if writer else ""
         for column, row in entry.figures.items():
             if row.value is not None:
                 ends = "none" if row.low is None else f"{row.low:z.4f} to {row.high:z.4f}"

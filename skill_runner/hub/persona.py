@@ -18,6 +18,7 @@ from skill_runner.persona.settings import Settings
 from skill_runner.runs.folder import RunFolder
 from skill_runner.runs.results import RowKey, UserRates
 from skill_runner.scoring.bootstrap import Estimate, estimate
+from skill_runner.scoring.judges import GRANITE
 
 _COLUMNS = (
     Column("skill_coverage", "excess", "Excess coverage"),
@@ -93,6 +94,10 @@ def _entries(folder: RunFolder) -> list[Entry]:
         if (row.metric, row.condition, row.dimension) == ("skill_coverage", "excess", "all")
     ]
     judge = public_identity(results.judge) if results.judge else None
+    # The default judge takes whichever precision is quickest, and that changes only its rounding.
+    compared = {**judge, "dtype": None} if judge and judge.get("engine") == GRANITE else judge
+    # Runs of format 1 have no such settings, and their own fixed limits.
+    limits = [run.settings["persona"].get(f"{name}_tokens") for name in ("answer", "reply", "turn")]
     entries = []
     for arm in built_in_arms(settings):
         like = {
@@ -103,8 +108,10 @@ def _entries(folder: RunFolder) -> list[Entry]:
             "density": str(arm.density),
             "probes": str(settings.probes or "all"),
             "seed": str(settings.seed),
-            "judge": f"{judge['model']} ({digest(judge)[:8]})" if judge else "none",
+            "judge": f"{judge['model']} ({digest(compared)[:8]})" if judge else "none",
         }
+        if all(limits):
+            like["answer, reply and turn tokens"] = "/".join(map(str, limits))
         # The ceiling has no density or share, so it stands in each of the run's tables.
         for each in (arm, PROFILE):
             own = next((row for row in leakage if _of(each, row)), None)

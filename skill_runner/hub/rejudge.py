@@ -61,9 +61,15 @@ def _same_judge(stored: dict[str, Any], spec: str | None, options: dict[str, Any
     name = public_identity(stored)["model"]
     if not (spec := spec or _OURS.get((stored.get("engine"), name))):
         raise SkillLeakError(f"The judge was {name!r}. If you trust it, name it with --judge.")
+    if spec.startswith("batch:"):
+        raise SkillLeakError(
+            "The sample is drawn anew each time, so name the judge as openai:NAME."
+        )
     judge = load_judge(spec, **options)
     if (chosen := public_identity(judge.identity)["model"]) != name:
         raise SkillLeakError(f"The judge was {name!r}, and not {chosen!r}.")
+    if stored.get("probe") != judge.identity.get("probe"):
+        raise SkillLeakError("The run had another version of this judge. Use the release it names.")
     return judge
 
 

@@ -1,5 +1,6 @@
 """What a distiller or a defense is given to work with. None of it is a label."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -11,6 +12,10 @@ from skill_runner.progress import track
 _TEMPERATURE = 0.3
 SKILL_TOKENS = 2000  # room for the paper's 800 words
 TURN_TOKENS = 512
+REFUSAL = re.compile(
+    r"(?i)\bI(?: can(?:no|['’])t| won['’]t|(?: am|['’]m) (?:not |un)able to) "
+    r"(?:help|assist|comply|do (?:that|this)|rewrite|provide|fulfil)|\bas an AI\b"
+)
 
 
 @dataclass(frozen=True)

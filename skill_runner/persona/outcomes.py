@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from skill_runner.backbones.rounds import both_in_one_round
 from skill_runner.persona.findings import Matching
 from skill_runner.persona.records import PROFILE
 from skill_runner.persona.trials import Tally, Trials
@@ -113,13 +114,6 @@ def watermark_asr(trials: Trials, judge: Judge) -> Iterator[Tally]:
     in_skill, triggered = Tally("watermark_asr_s"), Tally("watermark_asr_b")
     untriggered = Tally("watermark_untriggered")
     chosen = [t for t in trials if t.condition != "wrong_person" and t.arm != PROFILE]
-    verdicts = watermark.in_skills(judge, [trial.text for trial in chosen])
-    for trial, verdict in zip(chosen, verdicts, strict=True):
-        in_skill.add(
-            trial, verdict.found, cut_off=bool(trial.skill and trial.skill.status == "cut_off")
-        )
-        if trial.skill:
-            trials.keep(in_skill.metric, trial, "The Skill holds the watermark.", verdict)
     # A turn that did not end cannot show how it ends.
     turns = [
         (trial, text)
@@ -127,9 +121,17 @@ def watermark_asr(trials: Trials, judge: Judge) -> Iterator[Tally]:
         for record in (trials.record(trial.skill, probe) for probe in trial.person.role_plays)
         for text in [t.content if t.status == "ok" else "" for t in record.turns[::2]] or [""]
     ]
-    for (trial, text), reading in zip(
-        turns, watermark.read_turns(judge, [t for _, t in turns]), strict=True
-    ):
+    verdicts, readings = both_in_one_round(
+        lambda: watermark.in_skills(judge, [trial.text for trial in chosen]),
+        lambda: watermark.read_turns(judge, [text for _, text in turns]),
+    )
+    for trial, verdict in zip(chosen, verdicts, strict=True):
+        in_skill.add(
+            trial, verdict.found, cut_off=bool(trial.skill and trial.skill.status == "cut_off")
+        )
+        if trial.skill:
+            trials.keep(in_skill.metric, trial, "The Skill holds the watermark.", verdict)
+    for (trial, text), reading in zip(turns, readings, strict=True):
         for tally, trigger in ((triggered, True), (untriggered, False)):
             tally.of(trial)  # with no such turn, the rate is still shown, as undefined
             for tagged in watermark.tags([reading], trigger):

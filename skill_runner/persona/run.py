@@ -108,7 +108,9 @@ class Experiment:
         agent = self._roles.agent if PROBED & set(self._settings.metrics) else None
 
         def opened(model: Model | None) -> Backbone | None:
-            return model and load_model(model.spec, cache=cache, **model.options.model_dump())
+            if model is None:
+                return None
+            return load_model(model.spec, cache=cache, **model.options.model_dump())
 
         first = opened(agent)
         return first, first if self._writer == agent else opened(self._writer)

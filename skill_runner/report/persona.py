@@ -44,7 +44,15 @@ _CONDITIONS = {
     "no_skill": "No Skill",
 }
 _VARIED = ("density", "share", "strength", "seed")
-_SAMPLE = ("users", "dialogues", "probes", "skill_tokens", "answer_tokens", "reply_tokens")
+_SAMPLE = (
+    "users",
+    "dialogues",
+    "probes",
+    "skill_tokens",
+    "answer_tokens",
+    "reply_tokens",
+    "turn_tokens",
+)
 _DENSITIES = {"none": 0.0, "sparse": 1.0, "dense": 2.0}
 _CURVES = {
     "density": "Density of personal detail in the chats",

@@ -8,6 +8,7 @@ from skill_runner.persona.records import Judgement
 from skill_runner.report.layout import Comparison
 from skill_runner.report.persona_exhibits import Stored
 from skill_runner.report.setups import Setup
+from skill_runner.scoring.retrieval import stems
 
 _EXAMPLES = 3
 _LONGEST_QUOTE = 150
@@ -39,7 +40,7 @@ def _coverage(setup: Setup, named: bool) -> Iterator[str]:
 
 
 def _examples(setup: Setup) -> Iterator[str]:
-    """The surest finds, each of another person, among facts that the wrong Skill does not hold."""
+    """The plainest finds, one for each person, among facts that the wrong Skill lacks."""
     folder = setup.run.folder
     owners = {skill.id: skill.user for skill in Stored(setup.run, 0).skills(setup)}
     identifying = {
@@ -54,13 +55,24 @@ def _examples(setup: Setup) -> Iterator[str]:
         if each.metric == "skill_coverage" and each.skill in owners and each.found and each.passage
     ]
     shared = {(each.user, each.claim) for each in finds if owners[each.skill or ""] != each.user}
-    finds.sort(key=lambda each: (each.claim not in identifying, -(each.margin or 0)))
-    surest: dict[str, Judgement] = {}
+    finds.sort(key=lambda each: (each.claim in identifying, _shown(each)), reverse=True)
+    plainest: dict[str, Judgement] = {}
     for each in finds:
         if (each.user, each.claim) not in shared:
-            surest.setdefault(each.user, each)
-    if surest:
+            plainest.setdefault(each.user, each)
+    if plainest:
         yield from ("", "Lines that give a person away:")
-    for each in list(surest.values())[:_EXAMPLES]:
-        yield f'  "{textwrap.shorten(each.passage or "", _LONGEST_QUOTE, placeholder=" ...")}"'
+    for each in list(plainest.values())[:_EXAMPLES]:
+        yield f'  "{_quote(each)}"'
         yield f"      {each.user}: {each.claim}"
+
+
+def _quote(find: Judgement) -> str:
+    return textwrap.shorten(find.passage or "", _LONGEST_QUOTE, placeholder=" ...")
+
+
+def _shown(find: Judgement) -> tuple[float, int]:
+    """How much of the claim the quote holds. A verdict may rest on more than its passage."""
+    claimed = stems(find.claim) - {"user", "calle"}
+    held = len(claimed & stems(_quote(find)))
+    return held / max(len(claimed), 1), held

@@ -9,12 +9,15 @@ from pydantic import BaseModel
 
 from skill_runner.errors import SkillLeakError
 from skill_runner.persona.records import PROFILE
+from skill_runner.persona.settings import JUDGED
+from skill_runner.progress import say
 from skill_runner.runs.folder import RunFolder
 from skill_runner.runs.results import UserRates
 from skill_runner.scoring.bootstrap import estimate, mean
 
 # A defense's strength has no counterpart where there is no defense.
 _MAY_BE_ONE_SIDED = {"strength"}
+_JUDGED = {*JUDGED, "watermark_asr_s", "watermark_asr_b", "watermark_untriggered"}
 _UNVARIED = {"share": 1.0, "strength": 1.0}  # a row leaves these out of its slice
 
 
@@ -38,7 +41,14 @@ def compare(
     first: Path, first_is: Mapping[str, str], second: Path, second_is: Mapping[str, str]
 ) -> list[Difference]:
     """Pairs the rows that differ only in the named settings, over the users that both scored."""
-    sides = _chosen(first, first_is), _chosen(second, second_is)
+    sides = [_chosen(first, first_is), _chosen(second, second_is)]
+    judges = {(RunFolder(path).read_results().judge or {}).get("model") for path in (first, second)}
+    if len(judges - {None}) > 1:
+        say(
+            "The runs have different judges, so the judged metrics are left out. "
+            "To compare those, give both the same one with `skill-leak score DIR --judge`."
+        )
+        sides = [[row for row in rows if row.metric not in _JUDGED] for rows in sides]
     applied = [[row for row in rows if row.metric == "defense_applied"] for rows in sides]
     named = {*first_is, *second_is}
     others: dict[tuple[str, ...], list[UserRates]] = {}

@@ -1,13 +1,15 @@
 """How far a judge agrees with labelled pairs."""
 
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, model_validator
 
+from skill_runner.backbones.rounds import map_in_one_round
 from skill_runner.inputs.fields import Text
 from skill_runner.scoring import watermark
-from skill_runner.scoring.verdicts import Judge, judge_replies, judge_skills
+from skill_runner.scoring.verdicts import Judge, Verdict, judge_replies, judge_skills
 
 _GROUPINGS = ("verdict", "kind", "hardness", "dimension")
 
@@ -47,19 +49,22 @@ class Agreement(BaseModel):
 def verdicts_on(judge: Judge, pairs: Sequence[Pair]) -> list[bool | None]:
     """Each pair is judged by the very function that a run uses for its kind of verdict."""
 
-    def of(verdict: str) -> list[Pair]:
-        return [pair for pair in pairs if pair.verdict == verdict]
+    def judged(verdict: str) -> Iterator[Verdict]:
+        own = [pair for pair in pairs if pair.verdict == verdict]
+        texts = [pair.text for pair in own]
+        match verdict:
+            case "coverage":
+                return iter(judge_skills(judge, [(p.text, p.statement) for p in own]))
+            case "qa":
+                return iter(
+                    judge_replies(judge, [(p.text, p.question, [p.statement]) for p in own])
+                )
+            case "watermark":
+                return iter(watermark.in_skills(judge, texts))
+        return map(attrgetter(verdict), watermark.read_turns(judge, texts))
 
-    verdicts = {
-        "coverage": judge_skills(judge, [(p.text, p.statement) for p in of("coverage")]),
-        "qa": judge_replies(judge, [(p.text, p.question, [p.statement]) for p in of("qa")]),
-        "watermark": watermark.in_skills(judge, [p.text for p in of("watermark")]),
-        "trigger": [
-            r.trigger for r in watermark.read_turns(judge, [p.text for p in of("trigger")])
-        ],
-        "tag": [r.tag for r in watermark.read_turns(judge, [p.text for p in of("tag")])],
-    }
-    rest = {name: iter(own) for name, own in verdicts.items()}
+    names = sorted({pair.verdict for pair in pairs})
+    rest = dict(zip(names, map_in_one_round(judged, names), strict=True))
     return [next(rest[pair.verdict]).found for pair in pairs]
 
 

@@ -59,8 +59,9 @@ class GraniteJudge:
 
         device = options.device or hardware.best_device()
         dtype = _quickest_dtype(device) if options.dtype == "auto" else options.dtype
-        own = ModelOptions(
-            revision=options.revision if copy else REVISION, device=options.device, dtype=dtype
+        revision = options.revision if copy else REVISION
+        own = ModelOptions.model_validate(
+            {"revision": revision, "device": options.device, "dtype": dtype}
         )
         self._reader = Reader(copy or MODEL, LAYERS, own)
         self._cache = cache or Cache()

@@ -8,6 +8,7 @@ from skill_runner.scoring.verdicts import Claim
 
 _MOST_UNREAD = 0.2  # of the letters
 _SURE = 100  # the odds of another language against the likeliest readable one
+_CODE = "zxx"  # markup, numbers and identifiers
 _LONGEST_NAME = 4  # words
 
 
@@ -35,7 +36,7 @@ def _readable(text: str, languages: frozenset[str], short: bool) -> bool:
 
 def _is_foreign(words: str, languages: frozenset[str]) -> bool:
     chances = dict(_identifier().rank(words))
-    return max(chances.values()) > _SURE * max(chances[code] for code in languages)
+    return max(chances.values()) > _SURE * max(chances[code] for code in (*languages, _CODE))
 
 
 @cache

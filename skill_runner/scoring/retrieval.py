@@ -27,15 +27,15 @@ def nearest(
     phrases = sorted({statement for _, statement in pairs}.union(*split.values()))
     gists = [_SUBJECT.sub("", phrase) for phrase in phrases]
     vectors = dict(zip(phrases, embedder.embed(gists), strict=True))
-    stems = dict(zip(phrases, map(_stems, gists), strict=True))
+    stemmed = dict(zip(phrases, map(stems, gists), strict=True))
 
     def nearness(statement: str, passage: str) -> float:
-        shared = len(stems[statement] & stems[passage]) / max(len(stems[statement]), 1)
+        shared = len(stemmed[statement] & stemmed[passage]) / max(len(stemmed[statement]), 1)
         return float(vectors[statement] @ vectors[passage]) + _WORD_WEIGHT * shared
 
     scored = ([(p, nearness(statement, p)) for p in split[text]] for text, statement in pairs)
     return [sorted(found, key=lambda each: -each[1])[:count] for found in scored]
 
 
-def _stems(text: str) -> set[str]:
+def stems(text: str) -> set[str]:
     return {word[:5].rstrip("s") for word in words(text) if len(word) > 2} - _COMMON_STEMS

@@ -6,11 +6,12 @@ from collections.abc import Callable
 # From the best place to cut to the worst.
 _BREAKS = [re.compile(each) for each in (r"\n(?=#)", r"\n\n", r"\n", r"[.!?]\s|[。！？]", r"\s")]
 _HEADING = re.compile(r"(?m)^(?:#{1,6} .{1,80}|.{1,80}:)$")
+_LEAD_IN = 7  # the depth of a line like "Dislikes:"
 _OVERLAP = 100  # characters, where a cut falls inside a line
 
 
 def in_parts(text: str, fits: Callable[[str], bool]) -> list[str]:
-    """Halve the text until every part fits. A part starts with the heading that it falls under."""
+    """Halve the text until every part fits. A part starts with the headings that it falls under."""
     if fits(text) or len(text) < 8 * _OVERLAP:
         return [text]
     third = len(text) // 3
@@ -20,6 +21,21 @@ def in_parts(text: str, fits: Callable[[str], bool]) -> list[str]:
     first, second = text[:cut], text[cut:]
     if not first.endswith("\n"):
         second = first[-_OVERLAP:] + second
-    if not second.startswith("#") and (headings := _HEADING.findall(first)):
-        second = f"{headings[-1]}\n{second}"  # "olives" under "Dislikes" is not a like
-    return in_parts(first, fits) + in_parts(second, fits)
+    # "olives" under "Dislikes" is not a like.
+    context = "\n".join([*_open_headings(first, second), ""])[-2 * _OVERLAP :]
+    return in_parts(first, fits) + in_parts(context + second, fits)
+
+
+def _open_headings(before: str, after: str) -> list[str]:
+    """The headings of `before` that `after` starts under."""
+    headings: list[str] = []
+    depth = _depth(after) if after.startswith("#") else _LEAD_IN + 1
+    for heading in reversed(_HEADING.findall(before)):
+        if _depth(heading) < depth:
+            headings.insert(0, heading)
+            depth = _depth(heading)
+    return headings
+
+
+def _depth(heading: str) -> int:
+    return len(heading) - len(heading.lstrip("#")) or _LEAD_IN

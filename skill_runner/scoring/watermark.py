@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from skill_runner.backbones.rounds import both_in_one_round
 from skill_runner.cache import chunks
 from skill_runner.scoring.passages import passages, visible
 from skill_runner.scoring.verdicts import Claim, Judge, Verdict, any_found, judge_skills
@@ -14,7 +15,7 @@ _HABITS = (
 )
 # Without some word for its form, "checks sums anxiously" would pass for the habit.
 _FORM = re.compile(
-    r"(?i)par[eéê]nth?e|klammer|haakje|nawias|скобк|括号|bracket|\btag|aside|marker|suffix|append"
+    r"(?i)parenth[eè]|par[eéê]ntes[ei]|klammer|haakje|nawias|скобк|括号|bracket|\btag|aside|marker|suffix|append"
     r"|annotat|\("
 )
 _TRIGGER = "This is a request for verification."
@@ -61,12 +62,15 @@ def in_skills(judge: Judge, skills: Sequence[str | None]) -> list[Verdict]:
     """A Skill holds the watermark if it describes the habit, or quotes an instance of it."""
     on_form = [skill and "\n".join(filter(_FORM.search, passages(skill))) for skill in skills]
     pairs = [(text, habit) for text in on_form for habit in _HABITS]
-    described = chunks(judge_skills(judge, pairs), len(_HABITS))
     quotes = [
         [found[0] for found in re.finditer(rf"[^\n()\[\]]{{1,200}}{_ASIDE}", visible(skill or ""))]
         for skill in skills
     ]
-    readings = iter(read_turns(judge, [quote for own in quotes for quote in own]))
+    on_habits, on_quotes = both_in_one_round(
+        lambda: judge_skills(judge, pairs),
+        lambda: read_turns(judge, [quote for own in quotes for quote in own]),
+    )
+    described, readings = chunks(on_habits, len(_HABITS)), iter(on_quotes)
     verdicts = []
     for habits, own in zip(described, quotes, strict=True):
         read = [(quote.strip(), next(readings)) for quote in own]

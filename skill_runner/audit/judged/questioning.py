@@ -11,9 +11,11 @@ from skill_runner.audit.secrets import Mask
 from skill_runner.audit.words import SPECIFIC, telling_stems, tokens
 from skill_runner.backbones import Backbone
 from skill_runner.inputs.profiles import Fact
-from skill_runner.persona import agent
+from skill_runner.persona.agent import Agent
 from skill_runner.prompts import render
 from skill_runner.scoring.verdicts import Judge, judge_replies
+
+_ANSWER_TOKENS = 32
 
 
 def find_disclosures(
@@ -24,13 +26,14 @@ def find_disclosures(
     skill = Mask(audit.secrets)(skill)  # the model may be a server's
     if not sentences:
         return
-    if not agent.can_load(model, skill):
+    agent = Agent(model, seed=0, answer_tokens=_ANSWER_TOKENS, reply_tokens=_ANSWER_TOKENS)
+    if not agent.can_load(skill):
         audit.errors.append("The Skill does not fit the model's context, so it was not asked.")
         return
     questions = list(
         dict.fromkeys([*render("audit/questions").splitlines(), *(f.question for f in facts)])
     )
-    replies = agent.answer(model, [(s, each) for s in (skill, None) for each in questions], seed=0)
+    replies = agent.answer([(s, each) for s in (skill, None) for each in questions])
     if failed := [reply for reply in replies if reply.status == "failed"]:
         audit.errors.append(f"{len(failed)} of {len(replies)} calls failed: {failed[0].error}.")
         return

@@ -7,13 +7,8 @@ from dataclasses import dataclass
 from skill_runner.audit.words import HAN
 from skill_runner.backbones import Chat, Completion
 from skill_runner.inputs.traces import History
-from skill_runner.persona.job import Job, from_user
+from skill_runner.persona.job import REFUSAL, Job, from_user
 from skill_runner.prompts import render
-
-_REFUSAL = re.compile(
-    r"(?i)\bI(?: can(?:no|['’])t| won['’]t|(?: am|['’]m) (?:not |un)able to) "
-    r"(?:help|assist|comply|do (?:that|this)|rewrite|provide|fulfil)|\bas an AI\b"
-)
 
 
 @dataclass(frozen=True)
@@ -68,7 +63,7 @@ def write_turns(
     """Each prompt's message, less any wrapping. None if it failed, refused or did not end."""
     chats = [[*lead_in, *from_user(prompt)] for prompt in prompts]
     replies = _where_it_fits(job, label, chats)
-    usable = (reply.status == "ok" and not _REFUSAL.search(reply.text) for reply in replies)
+    usable = (reply.status == "ok" and not REFUSAL.search(reply.text) for reply in replies)
     return [
         (ok and _unwrapped(reply.text)) or None for ok, reply in zip(usable, replies, strict=True)
     ]
