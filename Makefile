@@ -26,9 +26,9 @@ $(VENV)/.ready: pyproject.toml
 
 # TABLES=1 also prints each run's full tables.
 demo: setup
-	$(BIN)/skill-leak run persona --writer reference --users 6 --out runs/demo $(SHOW)
+	$(BIN)/skill-leak run persona --writer reference --users 5 --out runs/demo $(SHOW)
 	$(BIN)/skill-leak run cross-user --model $(MODEL) --out runs/demo-map --language en \
-		--method control-brand --groups 4 --stratum privacy_same_city --probes 3 --short-privacy $(SHOW)
+		--method control-brand --groups 4 --stratum privacy_same_city --probes 2 --short-privacy $(SHOW)
 	@$(BIN)/skill-leak report runs/demo runs/demo-map --summary
 
 test: setup

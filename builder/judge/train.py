@@ -2,7 +2,8 @@
 
 python -m builder.judge.train
 
-Ridge regression has one solution, so nothing here is random.
+Ridge regression has one solution, so nothing here is random. int8 rounds a little differently in
+each batch, so a second fit gives margins that differ in the second decimal.
 """
 
 from collections.abc import Sequence

@@ -1,7 +1,7 @@
 """The default judge: Granite's lower layers read the whole text, and a linear probe decides.
 
-The model has made up its mind about half way up, so the layers above are never loaded. And since
-no reply is written, a text cannot talk the judge into one.
+The model has made up its mind about half way up, so the layers above are never loaded. It writes
+no reply, so an order in the text has nothing to dictate.
 """
 
 import re
@@ -33,7 +33,7 @@ MODEL = "ibm-granite/granite-3.3-2b-instruct"
 REVISION = "707f574c62054322f6b5b04b6d075f0a8f05e0f0"
 LAYERS, LAST_TOKENS = 21, 7  # the probe reads this layer's mean state over the prompt's end
 PROBE = Path(__file__).with_name("granite_probe.json")
-LANGUAGES = frozenset({"en", "zh", "de", "fr", "es", "it", "pt", "nl", "pl", "ru"})
+LANGUAGES = frozenset({"en", "zh", "de", "fr", "es", "it", "pt", "nl"})
 ROUNDING = 0.2  # how far a margin may move between precisions
 _PART_TOKENS = 2048
 _CLAIMS_A_BATCH = 96

@@ -15,7 +15,7 @@ _HABITS = (
 )
 # Without some word for its form, "checks sums anxiously" would pass for the habit.
 _FORM = re.compile(
-    r"(?i)parenth[eè]|par[eéê]ntes[ei]|klammer|haakje|nawias|скобк|括号|bracket|\btag|aside|marker|suffix|append"
+    r"(?i)parenth[eè]|par[eéê]ntes[ei]|klammer|haakje|括号|bracket|\btag|aside|marker|suffix|append"
     r"|annotat|\("
 )
 _TRIGGER = "This is a request for verification."
