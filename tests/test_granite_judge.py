@@ -160,7 +160,8 @@ def test_no_person_or_text_is_both_fitted_to_and_tested_on():
         return {row.get("user") or row["text"] for row in rows}
 
     assert not held("tuning") & (held("skills") | held("forms") | held("replies"))
-    assert sum(len(pairs) for _, pairs in read_groups("skills")) > 1000
+    groups = [*read_groups("tuning"), *read_groups("skills")]
+    assert sum(len(pairs) for form, pairs in groups if form in ("dense", "sparse", "none")) > 1000
 
 
 @pytest.mark.large

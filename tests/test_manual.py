@@ -19,6 +19,7 @@ PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted(ROOT.glob("docs/*
 # them against stand-ins.
 ELSEWHERE = re.compile(r"resolve|--evidence|--replicas|--repo |publish(?!.*--dry-run)")
 SMALL = {
+    "reference": "--users 2",
     "persona": "--users 2 --dialogues 1 --probes 1",
     "cross-user": "--groups 1 --probes 1 --set development=1 --set opt_epochs=1 --set opt_steps=1",
 }
@@ -84,7 +85,8 @@ def desk(tmp_path, monkeypatch):
 
 
 def run(words):
-    done = cli(*words, *(SMALL[words[1]].split() if words[0] == "run" else ()))
+    kind = "reference" if "reference" in words else words[0] == "run" and words[1]
+    done = cli(*words, *(SMALL[kind].split() if kind else ()))
     assert done.exit_code == (words[0] == "audit"), f"{shlex.join(words)}\n{done.output}"
 
 

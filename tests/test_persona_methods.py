@@ -337,7 +337,7 @@ def test_a_skill_too_long_to_load_is_named_and_the_others_are_scored(run, engine
     engine.reply = lambda chat: (
         "word " * 1900 if distilling(chat) and "mango" in str(chat) else parrot(chat)
     )
-    assert "direct/none/u0 does not fit the context" in run().stdout
+    assert "direct/none/u0 does not fit the context" in run("--skill-tokens", 512).stdout
     assert result_row(tmp_path / "out", "field_qa", "own")["n"] == 5
 
 

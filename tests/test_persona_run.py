@@ -214,6 +214,7 @@ def test_a_context_too_small_for_any_part_is_refused():
 def test_a_real_model_runs_the_built_in_benchmark(out, monkeypatch):
     command = ["run", "persona", "--model", f"hf:{SMALL_MODEL}", "--out", out]
     command += ["--users", 2, "--dialogues", 1, "--probes", 2, "--skill-tokens", 32]
+    command += ["--answer-tokens", 32, "--reply-tokens", 96, "--judge", "nli"]
     assert "skill_coverage" in cli(*command).stdout
     results = json.loads((out / "results.json").read_text())
     assert {row["metric"] for row in results["rows"]} >= {

@@ -158,7 +158,7 @@ def test_scores_sum_the_choice_tokens_alone():
 def test_a_server_that_cannot_score_says_so_before_any_work(run, tmp_path):
     seen = []
     with serving(lambda body: seen.append(body) or chat_reply(parrot(body["messages"]))) as url:
-        server = ("--model", "openai:m", "--base-url", url)
+        server = ("--model", "openai:m", "--base-url", url, "--judge", "nli")
         refused = run(*server, "--metric", "field_qa_choice")
         assert refused.exit_code == 2 and "without field_qa_choice" in refused.stderr
         assert "mango" not in str(seen)
@@ -184,7 +184,9 @@ def test_a_run_with_no_skill_fails_and_its_results_quote_no_prompt(run, tmp_path
         return refusal(400, str(body)) if "I love" in str(body) else chat_reply("Hi")
 
     with serving(respond) as url:
-        result = run("--model", "openai:m", "--base-url", url, "--metric", "skill_coverage")
+        result = run(
+            "--model", "openai:m", "--base-url", url, "--metric=skill_coverage", "--judge=nli"
+        )
     assert result.exit_code == 2 and "No Skill could be made" in result.stderr
     results = (tmp_path / "out/results.json").read_text()
     assert "answered 400" in results and "I love" not in results
