@@ -77,7 +77,8 @@ def desk(tmp_path, monkeypatch):
     pairs = [{"text": s, "statement": "They love mango.", "label": "mango" in s} for s in FOODS]
     write_jsonl(tmp_path / "pairs.jsonl", pairs)
     (tmp_path / "splits").symlink_to(ROOT / "splits")
-    for place in ("audit.run", "scoring.judges"):
+    # The source comes last: a module first imported after that would keep the stand-in for good.
+    for place in ("audit.run", "persona.run", "persona.score", "hub.rejudge", "scoring.judges"):
         monkeypatch.setattr(f"skill_runner.{place}.load_judge", lambda *_, **__: LastWordJudge())
     monkeypatch.setattr("skill_runner.audit.run.Embedder", HashEmbedder)
     with scripted_models(Anything()):
