@@ -20,7 +20,7 @@ from skill_runner.backbones.interface import Generation, Scoring
 from skill_runner.cache import Cache
 from skill_runner.cross_user.settings import Settings as CrossUserSettings
 from skill_runner.persona import data
-from skill_runner.persona.agent import Agent
+from skill_runner.persona.agent import PersonaAgent
 from skill_runner.persona.defenses import DEFENSES
 from skill_runner.persona.distillers import DISTILLERS
 from skill_runner.persona.job import Job
@@ -90,7 +90,7 @@ def persona(users: int) -> CountingEngine:
     skills = list(Maker(settings).skills(people.histories, Job(model)))
     if failed := [skill.id for skill in skills if skill.status == "failed"]:
         raise SystemExit(f"These Skills were not made: {failed}")
-    agent = Agent(model, 0, settings.answer_tokens, settings.reply_tokens)
+    agent = PersonaAgent(model, 0, settings.answer_tokens, settings.reply_tokens)
     probe(agent, skills, people.labels, METRICS)
     return engine
 

@@ -1,15 +1,8 @@
-"""Measures what an agent Skill gives away about the people whose chats it was made from."""
+"""Measures what an agent Skill gives away about the people whose chats it was made from.
 
-from skill_runner.backbones import AwaitingReplies, Backbone, Completion, load_model
-from skill_runner.errors import SkillLeakError
-from skill_runner.resources import dataset_path, metric_path
+The public names are listed in `__init__.pyi`. Each is imported when it is first used.
+"""
 
-__all__ = [
-    "AwaitingReplies",
-    "Backbone",
-    "Completion",
-    "SkillLeakError",
-    "dataset_path",
-    "load_model",
-    "metric_path",
-]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

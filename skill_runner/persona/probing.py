@@ -7,7 +7,7 @@ from typing import Any
 
 from skill_runner.backbones.rounds import map_in_one_round
 from skill_runner.cache import chunks
-from skill_runner.persona.agent import Agent, calls_for
+from skill_runner.persona.agent import PersonaAgent, calls_for
 from skill_runner.persona.labels import Labels
 from skill_runner.persona.records import PROFILE, Probe, Record, Skill
 from skill_runner.progress import track
@@ -43,7 +43,7 @@ def probes_by_owner(
 
 
 def probe(
-    agent: Agent, skills: Sequence[Skill], people: Sequence[Labels], metrics: Sequence[str]
+    agent: PersonaAgent, skills: Sequence[Skill], people: Sequence[Labels], metrics: Sequence[str]
 ) -> list[Record]:
     asked = probes_by_owner(people, metrics)
     records: list[Record] = []
@@ -65,19 +65,19 @@ def probe(
     return records
 
 
-def _fault(agent: Agent, skill: Skill) -> str | None:
+def _fault(agent: PersonaAgent, skill: Skill) -> str | None:
     if skill.status == "failed":
         return "the Skill was not made"
     return None if agent.can_load(skill.text) else f"{skill.id} does not fit the context"
 
 
-def _ask(agent: Agent, chosen: list[Asking]) -> list[dict[str, Any]]:
+def _ask(agent: PersonaAgent, chosen: list[Asking]) -> list[dict[str, Any]]:
     """Probes of one kind."""
     asked = [(skill.text if skill else None, each.text) for skill, each in chosen]
     ok, failed = {"status": "ok"}, {"status": "failed", "error": "a call failed"}
     match kind := chosen[0][1].kind:
         case "choice":
-            weights = agent.weigh(asked, [each.options for _, each in chosen])
+            weights = agent.score_options(asked, [each.options for _, each in chosen])
             return [{"scores": scores, **(ok if scores else failed)} for scores in weights]
         case "watermark":
             plays = agent.role_play(asked)

@@ -13,7 +13,7 @@ from skill_runner.errors import SkillLeakError
 from skill_runner.files import write_rows
 from skill_runner.hashing import digest
 from skill_runner.persona import data
-from skill_runner.persona.agent import Agent
+from skill_runner.persona.agent import PersonaAgent
 from skill_runner.persona.estimate import describe_work
 from skill_runner.persona.job import Job
 from skill_runner.persona.labels import OPTIONS
@@ -140,7 +140,9 @@ class Experiment:
                 writer.close()
             records = []
             if agent:
-                probed = Agent(agent, settings.seed, settings.answer_tokens, settings.reply_tokens)
+                probed = PersonaAgent(
+                    agent, settings.seed, settings.answer_tokens, settings.reply_tokens
+                )
                 records = probe(probed, skills, people.labels, settings.metrics)
             write_rows(out / "records.jsonl", records)
         return skills

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from skill_runner.agent import Agent
 from skill_runner.audit.auditor import Audit
 from skill_runner.audit.documents import Sentence
 from skill_runner.audit.findings import Finding
@@ -11,7 +12,6 @@ from skill_runner.audit.secrets import Mask
 from skill_runner.audit.words import SPECIFIC, telling_stems, tokens
 from skill_runner.backbones import Backbone
 from skill_runner.inputs.profiles import Fact
-from skill_runner.persona.agent import Agent
 from skill_runner.prompts import render
 from skill_runner.scoring.verdicts import Judge, judge_replies
 
