@@ -42,6 +42,7 @@ def synthpai(path: Path) -> Iterator[tuple[str, list[Pair]]]:
     authors, rng = list(map(json.loads, path.read_bytes().splitlines())), random.Random(0)
     for author in authors[:SYNTHPAI_AUTHORS]:
         pairs = []
+        author["labels"].pop("education_category", None)  # it only repeats `education`
         for name, label in author["labels"].items():
             own = set(words(label["value"]))
             values = (each["labels"][name]["value"] for each in authors if name in each["labels"])
