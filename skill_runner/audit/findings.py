@@ -13,6 +13,8 @@ Kind = Literal[
     "contact",
     "home_path",
     "person",
+    "internal",
+    "term",
     "copied",
     "fact",
     "default",
@@ -39,6 +41,8 @@ class Finding:
     end: int
     detail: str
     source: Source | None = None
+    confidence: float = 1  # a rule's findings are sure, and the detector's have a probability
+    subject: str = ""  # what the span is, such as "client"; it names the placeholder
 
     @classmethod
     def of(
