@@ -271,10 +271,10 @@ def test_a_user_may_be_an_account(tmp_path, owner):
 
 
 def test_an_unread_part_of_a_history_is_reported(tmp_path, skill):
-    folder = write(tmp_path / "chats", {"more.md": "User: I am diabetic."})
+    folder = write(tmp_path / "chats", {"more.rtf": "I am diabetic."})
     history(folder, "Hello")
     report = audit(skill, "--history", folder, "--judge", "none")[1]
-    assert any("no conversations in more.md" in each for each in report["not_checked"])
+    assert any("no conversations in more.rtf" in each for each in report["not_checked"])
 
 
 class Models:

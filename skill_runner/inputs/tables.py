@@ -21,7 +21,8 @@ Row = TypeVar("Row", bound=BaseModel)
 MAX_FILE_BYTES = 2**30
 _MAX_TITLE_LINES = 50
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-_TABLE_SUFFIXES = (*_JSON_SUFFIXES, ".csv", ".tsv", ".parquet")
+JSON_START = re.compile(r'[\s\[]*\{\s*"')
+TABLE_SUFFIXES = (*_JSON_SUFFIXES, ".csv", ".tsv", ".parquet")
 
 
 class OtherData(SkillLeakError):
@@ -99,7 +100,7 @@ def located_rows(
     head = file.peek()
     encoding, suffix = json.detect_encoding(head), path.suffix.lower()
     start = head.decode(encoding, errors="replace")
-    fault = SkillLeakError if suffix in _TABLE_SUFFIXES else OtherData
+    fault = SkillLeakError if suffix in TABLE_SUFFIXES else OtherData
     if not head:  # as a failed download leaves it
         raise fault(f"{path} is empty.")
     if head.startswith(b"PAR1"):
@@ -108,9 +109,9 @@ def located_rows(
         raise OtherData(f"{path} is a workbook or a zip. Save it as CSV, JSONL or Parquet.")
     if head.startswith(b"\x1f\x8b"):
         raise SkillLeakError(f"{path} is packed with gzip. Unpack it first.")
-    if suffix in _JSON_SUFFIXES or re.match(r'[\s\[]*\{\s*"', start):
+    if suffix in _JSON_SUFFIXES or JSON_START.match(start):
         return json_rows(str(path), file, encoding, is_part)
-    if "\0" in start and suffix not in _TABLE_SUFFIXES:
+    if "\0" in start and suffix not in TABLE_SUFFIXES:
         raise OtherData(f"{path} is not CSV, JSON or Parquet.")
     data = _whole(path, file)
     try:
@@ -158,6 +159,16 @@ def _csv(path: Path, text: str, required: list[str]) -> Located:
             place = f"line {skipped + reader.line_num + 1}"
     except (csv.Error, ValueError) as error:
         raise SkillLeakError(f"{path}, {place}: {error}.") from None
+
+
+def has_header(start: str, required: list[str]) -> bool:
+    """Whether text opens as a CSV file with these columns."""
+    lines = start.casefold().splitlines()[:_MAX_TITLE_LINES]
+    try:
+        _header(Path(), [line for line in lines if required[-1] in line], required)
+    except OtherData:
+        return False
+    return True
 
 
 def _header(path: Path, lines: list[str], required: list[str]) -> tuple[int, str, list[str]]:

@@ -25,7 +25,10 @@ def read_traces(path: Path, users: Collection[str] = ()) -> dict[str, History]:
         if any(message["role"] == "user" for message in conversation.messages)
     ]
     if not conversations:
-        raise SkillLeakError(f"{path} has no conversation in which the user writes a message.")
+        raise SkillLeakError(
+            f"{path} has no conversation in which the user writes a message. Mail, Slack, notes "
+            "and uploads have no turns to distil, so only the audit reads them."
+        )
     histories: dict[str, History] = {}
     for user, conversation in zip(_owners(path, conversations, users), conversations, strict=True):
         histories.setdefault(user, []).append(conversation.messages)
