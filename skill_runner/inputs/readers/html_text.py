@@ -1,5 +1,6 @@
 """Turns HTML into the text that a person would see."""
 
+import html
 import re
 from html.parser import HTMLParser
 
@@ -10,7 +11,7 @@ _UNSEEN = ("script", "style", "title")
 def text_of_html(markup: str) -> str:
     parser = _Parser()
     parser.feed(markup.replace("<![", "<!"))  # the parser fails on Outlook's marked sections
-    parser.close()
+    parser.handle_data(html.unescape(parser.rawdata))  # close() is quadratic in unclosed tags
     lines = (" ".join(line.split()) for line in "".join(parser.pieces).split("\n"))
     return "\n".join(filter(None, lines))
 
