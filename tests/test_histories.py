@@ -420,6 +420,7 @@ def test_mail_is_decoded(tmp_path, message, newline):
     ("user", "assistant"),
     [
         ("Human: ", "AI: "),
+        ("\x1b[32mUser:\x1b[0m ", "Assistant: "),
         ("**User:** ", "**Assistant:** "),
         ("**You**: ", "**Claude**: "),
         ("## User\n\n", "## Assistant\n\n"),

@@ -84,7 +84,7 @@ def _read_rows(file: HistoryFile, start: str) -> Iterator[Conversation]:
     with file.open() as stream:
         located = located_rows(file.path, stream, _COLUMNS, is_message)
         rows = (each for each in located if not is_blank(each[1]))
-        unknown = []
+        unknown: list[tuple[str, object]] = []
         for place, row in rows:
             # Gemini's chats have `messages` too.
             if chat_exports.recognises(row) and not gemini_cli.recognises(row):

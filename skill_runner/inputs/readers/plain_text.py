@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
+from typing import IO
 
 from skill_runner.inputs.conversation import PRIVATE, Conversation, Turn, in_parts
 from skill_runner.inputs.history_file import HistoryFile, Unreadable
@@ -34,6 +35,7 @@ _LABELS = (
 )
 _BULLET = "- "  # a name in a list or a quotation counts only if the role has no other
 _TERMINAL_MARKS = {"> ": "user", "❯ ": "user", "⏺ ": "assistant", "● ": "assistant"}
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _FRONT_MATTER = re.compile(r"---\r?\n(.*?)\n---", re.DOTALL)
 
 
@@ -47,7 +49,7 @@ def read(file: HistoryFile) -> Iterator[Conversation]:
     """Notes, and whatever comes before a transcript's first turn, are private text."""
     try:
         with file.open_text(errors="strict") as text:
-            batches = iter(lambda: text.readlines(_BATCH_CHARACTERS), [])
+            batches = _batches(text)
             first = next(batches, [])
             speakers = _speakers(first)
             lines = (
@@ -61,6 +63,11 @@ def read(file: HistoryFile) -> Iterator[Conversation]:
             yield from in_parts(file.path.name, turns)
     except UnicodeError:
         raise Unreadable(f"{file.path} is not UTF-8. Save the file as UTF-8.") from None
+
+
+def _batches(text: IO[str]) -> Iterator[list[str]]:
+    while lines := text.readlines(_BATCH_CHARACTERS):
+        yield [_COLOUR_CODE.sub("", line) for line in lines]
 
 
 def _label(line: str) -> tuple[str, str]:
