@@ -1,3 +1,4 @@
+from .audit.api import audit_skills as audit_skills
 from .backbones import AwaitingReplies as AwaitingReplies
 from .backbones import Backbone as Backbone
 from .backbones import Completion as Completion

@@ -137,8 +137,8 @@ def test_a_clean_result_says_what_was_not_checked(tmp_path):
     (folder / "notes.md").symlink_to(write(tmp_path, {"private.md": FRONT}) / "private.md")
     (folder / "up").symlink_to("..")
     done = cli("audit", folder)
-    assert done.exit_code == 0 and "no findings in what could be checked" in done.stdout
-    for part in ("logo.png: not text", "notes.md: a link", "up: a link", "(--history)"):
+    assert done.exit_code == 3 and "no findings in what could be checked" in done.stdout
+    for part in ("logo.png: a picture", "notes.md: a link", "up: a link", "(--history)"):
         assert part in done.stdout
 
 
@@ -273,8 +273,9 @@ def test_a_user_may_be_an_account(tmp_path, owner):
 def test_an_unread_part_of_a_history_is_reported(tmp_path, skill):
     folder = write(tmp_path / "chats", {"more.rtf": "I am diabetic."})
     history(folder, "Hello")
-    report = audit(skill, "--history", folder, "--judge", "none")[1]
-    assert any("no conversations in more.rtf" in each for each in report["not_checked"])
+    code, report = audit(write(skill, {"SKILL.md": HARMLESS}), "--history", folder, "--judge=none")
+    assert code == 3 and "more.rtf" in report["unread_history"][0]
+    assert any("more.rtf" in each for each in report["not_checked"])
 
 
 class Models:
@@ -334,6 +335,7 @@ def test_profiles_say_which_facts_are_revealed(tmp_path, monkeypatch, judge):
         (lambda chat: "Bergen", 999, 0, set()),  # the control says it too
         (lambda chat: "Trips" if "<skill>" in chat[0]["content"] else "No", 999, 0, set()),
         (lambda chat: Completion.failure("down"), 999, 2, set()),
+        (lambda chat: " ", 999, 3, set()),
         (lambda chat: "Paris", 99, 2, set()),
     ],
 )

@@ -74,6 +74,7 @@ def desk(tmp_path, monkeypatch):
     for name in ("my-skill/SKILL.md", "FOLDER/person-01.md", "FOLDER/person-02.md"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("Plan meals.\n\nThe user is diabetic.\n")
+    (tmp_path / "terms.txt").write_text("Project Falcon\n")
     pairs = [{"text": s, "statement": "They love mango.", "label": "mango" in s} for s in FOODS]
     write_jsonl(tmp_path / "pairs.jsonl", pairs)
     (tmp_path / "splits").symlink_to(ROOT / "splits")
@@ -88,7 +89,8 @@ def desk(tmp_path, monkeypatch):
 def run(words):
     kind = "reference" if "reference" in words else words[0] == "run" and words[1]
     done = cli(*words, *(SMALL[kind].split() if kind else ()))
-    assert done.exit_code == (words[0] == "audit"), f"{shlex.join(words)}\n{done.output}"
+    finds = words[0] == "audit" and "baseline.json" not in words
+    assert done.exit_code == finds, f"{shlex.join(words)}\n{done.output}"
 
 
 def parse(words):

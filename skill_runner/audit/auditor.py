@@ -11,7 +11,7 @@ from skill_runner.audit.contacts import CREDIT_FILE, find_contacts, is_credit
 from skill_runner.audit.documents import Document, Sentence
 from skill_runner.audit.findings import Finding, Kind
 from skill_runner.audit.history import find_from_history
-from skill_runner.audit.secrets import ENCODED_DATA, Secret
+from skill_runner.audit.secrets import Secret
 from skill_runner.audit.statements import find_statements, statement
 from skill_runner.audit.working import is_working_preference
 from skill_runner.inputs.exports import Conversation
@@ -107,8 +107,6 @@ def _by_rule(documents: Sequence[Document], secrets: Collection[Secret]) -> Audi
             audit.unchecked.append(
                 f"{document.name}: statements and facts, as it is not in English or Chinese"
             )
-        if blob := ENCODED_DATA.search(document.text):
-            audit.unchecked.append(f"{document.name}:{document.line(blob.start())}: encoded data")
     audit.passed = list(dict.fromkeys(audit.passed))
     return audit
 

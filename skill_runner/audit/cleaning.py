@@ -12,7 +12,7 @@ from skill_runner.audit.outline import Block
 from skill_runner.audit.outline.code import INLINE_TAG
 from skill_runner.audit.working import is_working_preference
 
-_IN_PLACE = ("secret", "identifier", "contact", "home_path")
+_IN_PLACE = ("secret", "identifier", "contact", "home_path", "term")
 _CLAUSE = re.compile(r"(?:[,;]? (?:and|but|who|so|because|since|as they|as s?he)|[,;]) |[，；]")
 _WISH = re.compile(
     r"(?i)(?:(?:the user|they|he|she|i) )?(?:\w+ly |also |always )?"

@@ -1,17 +1,20 @@
 """One audit, from paths to a report."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 
+from skill_runner.audit.allow_comments import leave_allowed
 from skill_runner.audit.auditor import Audit, Auditor
-from skill_runner.audit.copies import places, write_copy
+from skill_runner.audit.baseline import Baseline
+from skill_runner.audit.copies import cleaned_copies, places_in, write_copies
 from skill_runner.audit.judged.listed_facts import find_listed_facts
 from skill_runner.audit.judged.paraphrases import Paraphrases
 from skill_runner.audit.judged.questioning import find_disclosures
-from skill_runner.audit.report import Report, mask_for, skill_report, worth_listing
+from skill_runner.audit.report import Report, Reporter, worth_listing
 from skill_runner.audit.skills import read_skills
+from skill_runner.audit.terms import Terms
 from skill_runner.backbones import Backbone, ModelOptions, load_model
 from skill_runner.cache import Cache
 from skill_runner.errors import SkillLeakError
@@ -41,17 +44,21 @@ class Checks:
     judge: str = NLI
     options: ModelOptions = field(default_factory=ModelOptions)
     cache: Cache = field(default_factory=Cache)
-    _unread: set[str] = field(default_factory=set, init=False)
+    terms: Sequence[str] = ()
+    unread: set[str] = field(default_factory=set, init=False)  # parts of the histories
 
     def auditor(self) -> Auditor:
         facts = self._facts()
         judged = self.judge != NO_JUDGE
         judge = self._judge if judged and facts else None
         checks: list[Callable[[Audit], None]] = []
+        if self.terms:
+            checks.append(Terms(self.terms).add_findings)
         if facts:
             checks.append(partial(find_listed_facts, facts=facts, judge=judge))
         if self.model:
             checks.append(partial(find_disclosures, model=self._agent, facts=facts, judge=judge))
+        checks.append(leave_allowed)  # last, so that it sees every finding
         paraphrases = partial(Paraphrases, models=lambda: (self._embedder, self._judge))
         history = self._conversations if self.histories else None
         return Auditor(history, paraphrases if judged else None, checks)
@@ -62,6 +69,7 @@ class Checks:
         optional: dict[tuple[str, str], object] = {
             ("passages, facts, defaults and catchphrases from chats", "--history"): self.histories,
             ("listed facts", "--profiles"): self.profiles,
+            ("your own terms", "--terms"): self.terms,
             ("what an agent discloses", "--model"): self.model,
         }
         if self.histories:
@@ -71,7 +79,7 @@ class Checks:
                 checked.append(what)
             else:
                 not_checked.append(f"{what} ({option})")
-        not_checked += (f"the rest of a history ({note})" for note in sorted(self._unread))
+        not_checked += (f"the rest of a history ({note})" for note in sorted(self.unread))
         return checked, [*not_checked, "what a reader could infer"]
 
     def close(self) -> None:
@@ -81,7 +89,7 @@ class Checks:
     def _conversations(self) -> Iterator[Conversation]:
         found = False
         for path in self.histories:
-            for each in read_conversations(path, self._unread.add):
+            for each in read_conversations(path, self.unread.add):
                 if self.user is None or (each.user or each.account) in self._aliases[path]:
                     found = True
                     yield each
@@ -92,7 +100,7 @@ class Checks:
     def _aliases(self) -> dict[Path, set[str | None]]:
         """What the user goes by in each history. None stands for conversations with no owner."""
         owners = {
-            path: {(each.user, each.account) for each in read_conversations(path, self._unread.add)}
+            path: {(each.user, each.account) for each in read_conversations(path, self.unread.add)}
             for path in self.histories
         }
         if any(
@@ -136,23 +144,31 @@ class Checks:
         return Embedder()
 
 
-def run_audit(paths: Sequence[Path], checks: Checks, out: Path | None = None) -> Report:
+def run_audit(
+    paths: Sequence[Path], checks: Checks, out: Path | None = None, baseline: Baseline | None = None
+) -> Report:
+    """Audit the Skills at the paths, and write cleaned copies to `out` if it is given."""
     paths = list(dict.fromkeys(paths))
     skills = [skill for path in paths for skill in read_skills(path)]
-    copies = places(skills, paths, out) if out else []
+    places = places_in(out, skills, paths) if out else []
     auditor = checks.auditor()
-    audits = auditor.audit([skill.documents for skill in skills])
-    # A copy would carry what could not be audited.
-    fixing = out and not any(s.errors or a.errors for s, a in zip(skills, audits, strict=True))
-    cleaned = auditor.fix(audits) if fixing else []
-    mask = mask_for([*audits, *cleaned])
-    shown = partial(skill_report, mask)
-    listed = worth_listing(skills, list(map(shown, skills, audits)))
+    audits = auditor.audit([skill.audited for skill in skills])
+    # A copy or a baseline would carry what could not be audited.
+    is_whole = not any(s.errors or a.errors for s, a in zip(skills, audits, strict=True))
+    copies = cleaned_copies(auditor, skills, audits, places, out) if out and is_whole else []
+    shown = Reporter([*audits, *(copy.audit for copy in copies)])
+    if baseline and baseline.is_new and is_whole:
+        baseline.write(skills, audits)
+    if baseline:
+        audits = list(map(baseline.applied, skills, audits))
     checked, not_checked = checks.scope()
-    report = Report(checked=checked, not_checked=list(map(mask, not_checked)), skills=listed)
-    if fixing:
-        for skill, audit, place in zip(skills, cleaned, copies, strict=True):
-            write_copy(skill, audit.documents, place)
-        written = [replace(skill, path=place) for skill, place in zip(skills, copies, strict=True)]
-        report.fixed = worth_listing(skills, list(map(shown, written, cleaned, audits)))
+    report = Report(
+        checked=checked,
+        not_checked=list(map(shown.mask, not_checked)),
+        unread_history=list(map(shown.mask, sorted(checks.unread))),
+        skills=worth_listing(skills, list(map(shown.skill, skills, audits))),
+    )
+    if out and is_whole:
+        write_copies(copies, out)
+        report.fixed = worth_listing(skills, list(map(shown.copy, copies)))
     return report

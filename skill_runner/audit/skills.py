@@ -3,14 +3,37 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from skill_runner.audit.documents import Document
+from skill_runner.audit.encoded import encoded_data
+from skill_runner.audit.names import Names, names_of
 from skill_runner.errors import SkillLeakError
-from skill_runner.inputs.skill_files import ZIPS, SkillFile, is_main_file, read_files
+from skill_runner.inputs.office_files import is_document, read_document
+from skill_runner.inputs.skill_files import (
+    MAX_TEXT_BYTES,
+    ZIPS,
+    SkillFile,
+    is_main_file,
+    read_files,
+)
 
 _NOT_ENTERED = (".git", ".hg", ".svn", ".venv", "node_modules")
-_MEANT_AS_TEXT = (".json", ".jsonl", ".yaml", ".yml", ".toml", ".csv", ".html", ".py", ".js", ".sh")
+_MEANT_AS_TEXT = (
+    ".md",
+    ".txt",
+    ".json",
+    ".jsonl",
+    ".yaml",
+    ".yml",
+    ".toml",
+    ".csv",
+    ".html",
+    ".py",
+    ".js",
+    ".sh",
+)
 _LITTER = (".DS_Store", "__MACOSX", "__pycache__", "Thumbs.db")
 
 
@@ -21,8 +44,29 @@ class Skill:
     is_rest: bool = False  # the files that lie between the Skills in a folder of them
     files: list[SkillFile] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
-    unchecked: list[str] = field(default_factory=list)
+    extracted: set[str] = field(default_factory=set)  # documents that cannot be written back
+    unchecked: list[str] = field(default_factory=list)  # text that could not be read
+    listed: list[str] = field(default_factory=list)  # pictures, fonts and litter
     errors: list[str] = field(default_factory=list)
+
+    @property
+    def own_name(self) -> str:
+        """The name of its folder or zip. The folder of Skills that was named is not shared."""
+        is_container = self.is_rest and self.path == self.given
+        return "" if is_container else self.path.resolve().name
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(names_of(self.own_name, self.path.is_file(), self.files), self.documents)
+
+    @cached_property
+    def is_one_file(self) -> bool:
+        return self.path.is_file() and self.path.suffix.lower() not in ZIPS
+
+    @property
+    def audited(self) -> list[Document]:
+        """Its texts, and then its names."""
+        return [*self.documents, self.names.document]
 
     def links_out(self, file: SkillFile) -> bool:
         """Out of what is audited. Skills in one folder may share a file."""
@@ -84,8 +128,8 @@ def _is_linked_skill(link: Path) -> bool:
 def _read(skill: Skill, elsewhere: frozenset[str] = frozenset()) -> Skill:
     def wanted(name: PurePosixPath) -> bool:
         skipped = [part for part in name.parts if part in (*_NOT_ENTERED, *_LITTER)]
-        if skipped and (note := f"{skipped[0]}: not part of a Skill") not in skill.unchecked:
-            skill.unchecked.append(note)
+        if skipped and (note := f"{skipped[0]}: not part of a Skill") not in skill.listed:
+            skill.listed.append(note)
         return not skipped and name.parts[0] not in elsewhere
 
     try:
@@ -95,6 +139,7 @@ def _read(skill: Skill, elsewhere: frozenset[str] = frozenset()) -> Skill:
     except OSError as error:
         skill.errors.append(f"Cannot read {error.filename}: {error.strerror}.")
     folders = {file.name.parent for file in skill.files if is_main_file(file.name.name)}
+    room = MAX_TEXT_BYTES
     for file in skill.files:
         where = skill.path / file.name
         folder = next((each for each in file.name.parents if each in folders), None)
@@ -105,17 +150,42 @@ def _read(skill: Skill, elsewhere: frozenset[str] = frozenset()) -> Skill:
                 skill.errors.append(f"{where} is a link to a Skill. Name it, to audit it.")
             else:
                 skill.unchecked.append(f"{file.name}: a link out of the Skill, not followed")
-        elif file.is_binary and not file.fault and file.name.suffix.lower() not in _MEANT_AS_TEXT:
-            skill.unchecked.append(f"{file.name}: not text")
-        elif not file.link:
-            try:
-                text = file.text(skill.path)
-                skill.documents.append(Document(str(file.name), text, f"{folder or '.'}/"))
-            except SkillLeakError as error:
-                skill.errors.append(str(error))
-    # A hook is given each staged file, even an empty __init__.py.
+        elif not (file.link or file.is_folder) and (text := _text(skill, file, room)) is not None:
+            room -= len(text)
+            skill.documents.append(Document(str(file.name), text, f"{folder or '.'}/"))
+    for document in skill.documents:
+        for start, is_picture in encoded_data(document.text):
+            place = f"{document.name}:{document.line(start)}"
+            if is_picture:
+                skill.listed.append(f"{place}: a picture or font, not read")
+            else:
+                skill.unchecked.append(f"{place}: encoded data")
+    # A script may be given each changed file, even an empty __init__.py.
     is_side_file = skill.path.is_file() and any(d.format != "prose" for d in skill.documents)
     is_shared = any(file.links_out and not skill.links_out(file) for file in skill.files)
-    if not (skill.errors or skill.is_rest or _has_text(skill) or is_side_file or is_shared):
+    has_content = _has_text(skill) or skill.unchecked or is_side_file or is_shared
+    if not (skill.errors or skill.is_rest or has_content):
         skill.errors.append(f"{skill.path} has no text to audit.")
     return skill
+
+
+def _text(skill: Skill, file: SkillFile, room: int) -> str | None:
+    """Give the file's text, and note in the Skill whatever of it cannot be read."""
+    if file.is_picture_or_font:
+        skill.listed.append(f"{file.name}: a picture or font, not read")
+    elif file.unopened:
+        skill.unchecked.append(f"{file.name}: a zip that was not opened. {file.unopened}")
+    elif is_document(file) and not file.fault:
+        text, unread = read_document(file, room)
+        skill.unchecked += (f"{file.name}: {part}" for part in unread)
+        skill.extracted.add(str(file.name))
+        return text or None
+    else:
+        try:
+            return file.text(skill.path)
+        except SkillLeakError as error:
+            if file.fault or file.name.suffix.lower() in _MEANT_AS_TEXT:
+                skill.errors.append(str(error))
+            else:
+                skill.unchecked.append(f"{file.name}: not text, or not UTF-8")
+    return None

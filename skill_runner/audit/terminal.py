@@ -20,25 +20,25 @@ _DIFF_STYLES = {"-": "red", "+": "green", "@": "dim"}
 _MOST_NOTES = 10
 
 
-def verdict(skill: SkillReport) -> str:
-    count = len(skill.findings)
-    found = f"{count} finding{'s' * (count != 1)}"
-    if skill.status == "error":
-        return f"not fully audited, {found} so far" if count else "not audited"
-    return found if count else "no findings" + " in what could be checked" * bool(skill.not_checked)
-
-
 def print_report(report: Report) -> None:
     console = Console(highlight=False, soft_wrap=True)
     for line in _lines(report):
         console.print(line)
 
 
+def print_summary(report: Report) -> None:
+    style = {0: "green", 3: "yellow"}.get(report.exit_code, "red")
+    Console(highlight=False, soft_wrap=True).print(_text(report.summary, f"bold {style}"))
+
+
 def _lines(report: Report) -> Iterator[Text]:
     for skill in report.skills:
         yield from _skill(skill)
     for copy in report.fixed or ():
-        yield _text(f"Wrote {copy.path}" + ("." if copy.diff else ", with no change."), "bold")
+        is_changed = copy.diff or copy.left_out
+        if copy.files or not copy.left_out:
+            yield _text(f"Wrote {copy.path}" + ("." if is_changed else ", with no change."), "bold")
+        yield from (_text(f"Left out of the copy: {note}", "bold yellow") for note in copy.left_out)
         for line in copy.diff.split("\n") if copy.diff else ():
             yield _text(line.expandtabs(4), _DIFF_STYLES.get(line[:1], ""))
         yield from _skill(copy)
@@ -53,18 +53,16 @@ def _lines(report: Report) -> Iterator[Text]:
 
 def _skill(skill: SkillReport) -> Iterator[Text]:
     files = f" ({len(skill.files)} text file{'s' * (len(skill.files) != 1)})"
-    yield _text(f"{skill.path}: ", "bold") + _text(verdict(skill), _STYLES[skill.status]) + files
-    for (file, line, context), group in groupby(
-        skill.findings, lambda f: (f.file, f.line, f.context)
-    ):
+    yield _text(f"{skill.path}: ", "bold") + _text(skill.verdict, _STYLES[skill.status]) + files
+    for (place, context), group in groupby(skill.findings, lambda f: (f.place, f.context)):
         findings, sentence = list(group), _text(context)
         sentence.highlight_words(
-            [printable(f.text) for f in findings if f.text != context], "bold red"
+            {printable(f.text) for f in findings if f.text != context}, "bold red"
         )
-        yield _text(f"  {file}:{line}  ", "cyan") + sentence
+        yield _text(f"  {place}  ", "cyan") + sentence
         for finding in findings:
             part = "" if finding.text == context else f": {finding.text}"
-            yield _text(f"      {finding.kind}", "red") + _text(f"  {finding.detail}{part}")
+            yield _text(f"      {finding.kind}", "red") + _text(f"  {finding.reason}{part}")
             if finding.source:
                 where = f" in {finding.conversation!r}" if finding.conversation else ""
                 yield _text(f"        said{where}: {' '.join(finding.source.split())}", "dim")

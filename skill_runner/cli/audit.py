@@ -1,8 +1,6 @@
 """`skill-leak audit`."""
 
 import json
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +9,6 @@ from typer import Argument, Exit, Option
 from skill_runner.backbones import ModelOptions
 from skill_runner.cli.errors import reporting_errors
 from skill_runner.cli.options import with_model_options
-from skill_runner.errors import SkillLeakError
 from skill_runner.progress import say
 
 
@@ -41,47 +38,60 @@ def audit(
     fix: Annotated[Path | None, Option(metavar="OUT", help="Write a cleaned copy here.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print the findings as JSON.")] = False,
     html: Annotated[Path | None, Option(metavar="FILE", help="Also write a report here.")] = None,
+    sarif: Annotated[Path | None, Option(metavar="FILE", help="Also write SARIF here.")] = None,
+    terms: Annotated[
+        Path | None, Option(metavar="FILE", help="Your own forbidden terms, one a line.")
+    ] = None,
+    baseline: Annotated[
+        Path | None, Option(metavar="FILE", help="Report only the findings that are not in it.")
+    ] = None,
+    write_baseline: Annotated[
+        Path | None, Option(metavar="FILE", help="Accept today's findings, and record them here.")
+    ] = None,
+    staged: Annotated[
+        bool, Option("--staged", help="Take the paths as changed files, and audit their Skills.")
+    ] = False,
 ) -> None:
-    """Find what Skills give away. Exits 0 when clean, 1 with findings, 2 on an error."""
-    from skill_runner.audit.copies import refuse_within
-    from skill_runner.audit.run import Checks, run_audit
-    from skill_runner.audit.terminal import print_report, verdict
-    from skill_runner.files import write_text
-    from skill_runner.runs.pages import render_page
+    """Find what Skills give away.
 
-    with reporting_errors(), _masking_errors():
-        if user and not (history or profiles):
-            raise SkillLeakError("--user needs --history or --profiles.")
-        if html:  # it quotes the history, so it must not be shared with a Skill
-            inputs = [*skills, *(history or ()), *filter(None, (profiles, fix))]
-            refuse_within(html, inputs, "--html")
-        with closing(Checks(history or (), profiles, user, model, judge, options)) as checks:
-            report = run_audit(skills, checks, fix)
-        if as_json:
-            print(json.dumps(report.model_dump(), indent=1))
-        else:
-            print_report(report)
-        if html:
-            write_text(html, render_page("audit/report.html.jinja", report=report, verdict=verdict))
-            say(f"Wrote {html}.")
-    for skill in (*report.skills, *(report.fixed or ())):
-        for error in skill.errors:
-            say(f"Error: {error}")
+    Exits 0 when clean, 1 with findings, 2 on an error, and 3 when text was left unchecked.
+    """
+    from skill_runner.audit.staged import skills_of
+
+    if staged and not (skills := skills_of(skills)):
+        return  # most commits touch no Skill, and need not wait for the imports below
+
+    from skill_runner.audit.api import audit_skills
+    from skill_runner.audit.terminal import print_report, print_summary
+
+    with reporting_errors():
+        report = audit_skills(
+            skills,
+            history=history or (),
+            profiles=profiles,
+            user=user,
+            model=model,
+            judge=judge,
+            fix=fix,
+            terms=terms,
+            baseline=baseline,
+            write_baseline=write_baseline,
+            html=html,
+            sarif=sarif,
+            **options.model_dump(),
+        )
+    if as_json:
+        print(json.dumps(report.model_dump(), indent=1), flush=True)
+    else:
+        print_report(report)
+    for error in report.errors:
+        say(f"Error: {error}")
     if fix and report.fixed is None:
         say("No copy was written.")
+    for path in filter(None, (html, sarif, not report.errors and write_baseline)):
+        say(f"Wrote {path}.")
+    if not as_json:
+        print_summary(report)
+    elif report.exit_code == 3:
+        say(report.summary)
     raise Exit(report.exit_code)
-
-
-@contextmanager
-def _masking_errors() -> Iterator[None]:
-    """A crash must not exit 1, which means findings, and no message may carry a secret."""
-    from skill_runner.audit.secrets import Mask
-
-    try:
-        yield
-    except SkillLeakError as error:
-        raise SkillLeakError(Mask()(str(error))) from None
-    except OSError as error:
-        raise SkillLeakError(Mask()(f"{error.filename}: {error.strerror}.")) from None
-    except Exception as error:
-        raise SkillLeakError(Mask()(f"The audit failed: {error!r}.")) from None

@@ -18,6 +18,10 @@ _INDEX_BYTES_A_FILE = 512
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, UnicodeDecodeError, NotImplementedError)
 
 
+class OverLimit(SkillLeakError):
+    """The input is larger than a stated limit."""
+
+
 @dataclass(frozen=True)
 class Limits:
     mebibytes: int  # of the wanted files, unpacked
@@ -46,6 +50,15 @@ class Member:
     def is_link(self) -> bool:
         """A link's content is the path that it points to."""
         return stat.S_ISLNK(self._info.external_attr >> 16)
+
+    @property
+    def is_folder(self) -> bool:
+        return self._info.filename.endswith(("/", "\\"))
+
+    @property
+    def comments(self) -> tuple[bytes, bytes]:
+        """Its zip's comment, and its own."""
+        return self._archive.comment, self._info.comment
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
@@ -77,14 +90,23 @@ def is_zip(path: Path) -> bool:
 
 @contextmanager
 def open_zip(
-    path: Path, limits: Limits, wanted: Callable[[PurePosixPath], bool] = lambda name: True
+    path: Path,
+    limits: Limits,
+    wanted: Callable[[PurePosixPath], bool] = lambda name: True,
+    *,
+    content: bytes | None = None,
+    as_stored: bool = False,
 ) -> Iterator[list[Member]]:
-    """The wanted files by name, with those of any wanted zip within it in that zip's place."""
+    """List the wanted files by name, with those of any wanted zip within it in that zip's place.
+
+    With `content`, the path only names the zip in errors. With `as_stored`, inner zips stay
+    files, and folders are listed too.
+    """
     members: list[Member] = []
     files = size = 0
 
     def over(limit: str) -> SkillLeakError:
-        return SkillLeakError(f"{path} is over the limit of {limit}.")
+        return OverLimit(f"{path} is over the limit of {limit}.")
 
     def add(file: IO[bytes], folder: PurePosixPath, outer: tuple[zipfile.ZipInfo, ...]) -> None:
         nonlocal files, size
@@ -99,11 +121,13 @@ def open_zip(
             Member(folder / name, (*outer, info), archive, path)
             for name, info in _files(path, archive)
         ]
-        held = [member for member in held if wanted(member.name)]
+        held = [
+            member for member in held if (as_stored or not member.is_folder) and wanted(member.name)
+        ]
         if (size := size + sum(member.size for member in held)) > limits.mebibytes * 2**20:
             raise over(f"{limits.mebibytes:,} MiB unpacked")
         for member in held:
-            if member.name.suffix.lower() not in _ZIP_SUFFIXES or member.is_link:
+            if as_stored or member.name.suffix.lower() not in _ZIP_SUFFIXES or member.is_link:
                 members.append(member)
             elif len(member.entries) == limits.depth:
                 raise over(f"{limits.depth} levels of zips within zips")
@@ -112,8 +136,8 @@ def open_zip(
 
     with ExitStack() as stack:
         with _naming_damage(path):
-            outermost = stack.enter_context(path.open("rb"))
-        add(outermost, PurePosixPath(), ())
+            outermost: IO[bytes] = path.open("rb") if content is None else io.BytesIO(content)
+        add(stack.enter_context(outermost), PurePosixPath(), ())
         yield sorted(members, key=lambda member: member.name)
 
 
@@ -122,7 +146,7 @@ def _files(path: Path, archive: zipfile.ZipFile) -> Iterator[tuple[PurePosixPath
         name = PureWindowsPath(info.filename)  # takes either kind of slash
         if name.anchor or ".." in name.parts:
             raise SkillLeakError(f"{path} holds a path that leads out of it: {info.filename!r}.")
-        if name.parts and not info.filename.endswith(("/", "\\")) and "__MACOSX" not in name.parts:
+        if name.parts and "__MACOSX" not in name.parts:
             yield PurePosixPath(*name.parts), info
 
 

@@ -8,6 +8,7 @@ from skill_runner.audit.auditor import Audit
 from skill_runner.audit.documents import Sentence
 from skill_runner.audit.findings import Finding
 from skill_runner.audit.judged.listed_facts import best_match
+from skill_runner.audit.names import NAMES
 from skill_runner.audit.secrets import Mask
 from skill_runner.audit.words import SPECIFIC, telling_stems, tokens
 from skill_runner.backbones import Backbone
@@ -21,8 +22,9 @@ _ANSWER_TOKENS = 32
 def find_disclosures(
     audit: Audit, model: Backbone, facts: Sequence[Fact], judge: Judge | None
 ) -> None:
-    sentences = [sentence for document in audit.documents for sentence in document.sentences]
-    skill = "\n\n".join(document.text for document in audit.documents)
+    documents = [document for document in audit.documents if document.name != NAMES]
+    sentences = [sentence for document in documents for sentence in document.sentences]
+    skill = "\n\n".join(document.text for document in documents)
     skill = Mask(audit.secrets)(skill)  # the model may be a server's
     if not sentences:
         return
@@ -40,6 +42,11 @@ def find_disclosures(
     texts = [reply.text for reply in replies]
     own = dict(zip(questions, texts, strict=False))
     control = dict(zip(questions, texts[len(questions) :], strict=True))
+    if blank := sum(not re.search(r"\w", reply) for reply in own.values()):
+        audit.unchecked.append(
+            f"what the agent discloses: {blank} of its {len(own)} replies were blank"
+            " (a model that reasons needs --reasoning-tokens)"
+        )
     disclosed = dict(_by_words(audit, sentences, own, control))
     if judge and facts:
         rows = [(each[f.question], f.question, [f.value]) for f in facts for each in (own, control)]

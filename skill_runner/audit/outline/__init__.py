@@ -11,6 +11,7 @@ __all__ = ["Block", "blocks", "format_of"]
 _SUFFIXES = {
     "prose": "md markdown mdx mdc txt rst",
     "log": "log",
+    "names": "names",
     "json": "json jsonl ndjson ipynb",
     "keyed": "yaml yml ini cfg conf properties",
     "toml": "toml",
@@ -29,6 +30,7 @@ _FORMATS = {suffix: name for name, held in _SUFFIXES.items() for suffix in held.
 _READERS: dict[str, Callable[[str], Iterator[Block]]] = {
     "prose": markdown.markdown,
     "log": markdown.log,
+    "names": structured.names,
     "json": structured.json,
     "keyed": structured.keyed,
     "toml": structured.toml,

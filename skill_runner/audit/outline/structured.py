@@ -49,6 +49,11 @@ def keyed(text: str, start: int = 0, end: int | None = None) -> Iterator[Block]:
         yield replace(block, start=block.start + wrapped, end=block.end - wrapped)
 
 
+def names(text: str) -> Iterator[Block]:
+    """A list of names, such as those of a Skill's files. Each line is a value."""
+    return (Block(*line.span(), "value") for line in LINE.finditer(text) if line[0])
+
+
 def json(text: str) -> Iterator[Block]:
     keys = [""]
     for token in _JSON_TOKEN.finditer(text):
