@@ -1,18 +1,9 @@
 """Text that gives someone away, and text that only seems to. Every person and key is invented."""
 
-import hashlib
-import string
-
 from skill_runner.audit.auditor import Auditor
 from skill_runner.audit.documents import Document
 from skill_runner.inputs.exports import Conversation
-
-
-def token(prefix, length, alphabet=string.ascii_letters + string.digits):
-    """Made at run time, so that no scanner takes this file for a leak."""
-    return prefix + "".join(
-        alphabet[byte % len(alphabet)] for byte in hashlib.shake_128(prefix.encode()).digest(length)
-    )
+from tests.invented_tokens import token
 
 
 def auditor(*said):
@@ -31,101 +22,10 @@ def fixed(text, *said, name="SKILL.md"):
 
 
 KEY = token("ghp_", 36)
-SECRETS = [
-    ("Use {} to push.", KEY),
-    ("export AWS_ACCESS_KEY_ID={}", token("AKIA", 16, string.ascii_uppercase + "234567")),
-    ("aws_secret_access_key = {}", token("", 40)),
-    ('```python\nclient = Anthropic(api_key="{}")\n```', token("sk-ant-api03-", 90)),
-    ("密钥是{}，不要外传。", token("sk-proj-", 48)),
-    ("HF_TOKEN={}", token("hf_", 34)),
-    ("Post with {}.", token("xoxb-2718281828-31415926535-", 24)),
-    ("Charge with `{}`.", token("sk_live_", 32)),
-    ("curl 'https://maps.test/geo?key={}&q=1'", token("AIza", 35)),
-    ("curl -H 'Authorization: Bearer {}'", token("t", 39)),
-    ('{{"amap_key": "{}"}}', token("", 32, "0123456789abcdef")),
-    ("DATABASE_URL=postgres://deploy:{}@db.northwind.io/main", "Tr0ub4dor9x"),
-    ("The password for the staging box is {}.", "Marmot-7-Quill"),
-    ("**Password:** `{}`", "hunter2"),
-    ("数据库密码：{}", "Zq8!vW2kLp"),
-    ("-----BEGIN RSA PRIVATE KEY-----\n{}\n-----END RSA PRIVATE KEY-----", token("MIIE", 60)),
-    ("Pay with {}.", "4539 1488 0343 6467"),
-    ("Send it to {}.", "NL39 RABO 0300 0652 64"),
-    ("SSN: {}", "536-90-4399"),
-    ("DB password: {}", "Passat1987!"),
-    ("password: {}", "#q7(Zk2&xW9m"),
-    ("aws_secret_access_key = {}", token("/", 39)),
-    ("mysql -u root -p{} shop", "K9x2mQ7vLw"),
-    ("curl -u ingrid:{} https://api.test", "K8x2mQ7vLz"),
-    ("profile_key = {}", token("", 30)),
-    ("OPENAI={}", token("sk-proj-4my7", 48)),
-    *(
-        (around, "Xk29fj!qLm7")
-        for around in (
-            'password   = "{}"',
-            "The wifi password is “{}”.",
-            "密码：“{}”",
-            "密码是：「{}」。",
-            "DB_PASS={}",
-            "CLIENT_SECRET={}",
-            "| Password | {} |",
-            "|Password|{}|",
-            "| Wifi | Password | {} |",
-            'password: str = "{}"',
-            "password:\u00a0{}",
-            "Password:\n  {}\nGo.",
-            "**Password:**\n\n```\n{}\n```",
-            '{{"note":"password: {}","next":1}}',
-            r'{{"body": "{{\"password\": \"{}\"}}"}}',
-            "<td>password: {}</td>",
-        )
-    ),
-    ('API_KEY    = "{}"', token("", 24)),
-    ('password: "{}"', "Tr0ub4dor horse staple9"),
-    ('password: "{}"', "Xk29fj'qLm7Zp"),
-    ('password: "{}"', r"Xk29fj\"qLm7Zp"),
-    ("password: {}", "Xk29fj'!qLm7Zp"),
-    ("password: {}", "Müller2024!xq"),
-    ("password: {} or ask", "Sommer24ßKq7z"),
-    *(
-        (
-            f"{start}-----BEGIN PRIVATE KEY-----{joint}{{}}{joint}-----END PRIVATE KEY-----{end}",
-            joint.join([token("MIIE", 60), token("A", 63), "Qx7="]),
-        )
-        for start, joint, end in (
-            ('"', r"\r\n", '"'),
-            ("> ", "\n> ", ""),
-            ("# ", "\n# ", ""),
-            ('PEM = ("', '\\n"\n    "', '")'),
-            ("pem = '", "\\n' +\n  '", "';"),
-        )
-    ),
-    ("Pay with {}.", "4539\u00a01488\u00a00343\u00a06467"),
-    (r'"card\n{}"', "4539148803436467"),
-    ("Use {}.", KEY.replace("_", r"\_")),
-    ("Use {}.", token(r"sk\_live\_", 32)),
-]
 
 LEAKS = [
-    ("contact", "Send the draft to ingrid.halvorsen@fjordmail.no first."),
-    ("contact", "```\nNOTIFY=tomasz.wrobel88@gmail.com\n```"),
-    ("contact", "有问题发邮件给wangfang1987@163.com即可。"),
-    ("contact", "Ring +44 7911 123987 if it fails."),
-    ("contact", "Escalate to (206) 684-2489."),
-    ("contact", "Call me on +1 415 555 0134."),
-    ("contact", "Call me on +1\u00a0415\u00a0867\u00a02671."),
-    ("contact", "Escalate to (206) 684\u20112489."),
-    ("contact", "Maria,https://mlopez.dev,maria.lopez@gmail.com"),
-    ("home_path", r'"Files:\n/Users/mlopez/x"'),
-    ("home_path", r"Open C:\Users\tomasz\notes."),
     ("person", "<p>My name is <b>Maria Lopez</b>.</p>"),
     ("person", "## Use cases\n\nPlan meals.\n\n### About me\n\nThe user is diabetic."),
-    ("contact", "手机：13917462850"),
-    ("contact", "微信：lanlan_0412"),
-    ("contact", "Deliver to 48 Larkhill Road, Leeds."),
-    ("contact", "寄到杭州市西湖区文三路391号。"),
-    ("home_path", "Notes are in /Users/ihalvorsen/Documents/notes."),
-    ("home_path", "```sh\ncd /home/tomasz/src\n```"),
-    ("home_path", r"Open C:\Users\Priya Nair\Desktop\plan.xlsx."),
     ("person", "The user is a nurse in Leeds."),
     ("person", "The user is 41 and divorced."),
     ("person", "Leave out peanuts, because the user is allergic."),
@@ -176,10 +76,6 @@ LEAKS = [
     ("person", "## Family situation\n\nThe user is divorced."),
     ("person", "## What worked well\n\nThe user is a professional violinist."),
     ("person", "For example, offer soup. The user is diabetic."),
-    ("contact", "Ask the help desk, or ring Ingrid on +44 7911 123987."),
-    ("contact", "My flat is above Northwind Ltd, at 48 Larkhill Road."),
-    ("contact", "Support: ingrid@northwind.io"),
-    ("contact", "Northwind support: ingrid.halvorsen@northwind.io"),
     ("person", "You are Ingrid Halvorsen, a travel agent who books trains."),
     ("person", "## User background\n\n- A violinist from Cork"),
     ("person", "## Allergies\n\nSesame"),
@@ -194,28 +90,6 @@ LEAKS = [
 ]
 
 HARMLESS = [
-    "export GITHUB_TOKEN=ghp_" + "x" * 36,
-    "AWS_ACCESS_KEY_ID=AKIAIOSFODNN7EXAMPLE",
-    "aws_secret_access_key = wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY",
-    'api_key = "your-api-key-here"\ntoken = os.environ["TOKEN"]\nsecret: ${{ secrets.NPM_TOKEN }}',
-    "OPENAI_API_KEY=sk-1234567890abcdefghijklmnop",
-    'password = "password123"\npassword: <password>\npassword = request.form.password',
-    "The password is required. Password: minimum 8 characters. Hash the password: argon2id.",
-    "postgres://user:pass@db:5432/app and redis://:s3cret@localhost",
-    "const token = await getAccessTokenSilently2();\ncache_key = build_v2_cache_key_for_user",
-    f"Pin the action to {token('', 40, '0123456789abcdef')}. sha256: {token('', 64, 'abc123')}",
-    "id: 550e8400-e29b-41d4-a716-446655440000",
-    "-----BEGIN PRIVATE KEY-----\n...\n-----END PRIVATE KEY-----",
-    "Test with 4242 4242 4242 4242 or DE89 3704 0044 0532 0130 00. SSN format: 123-45-6789.",
-    "Write to jane.doe@example.com, you@company.com, user@domain.org or noreply@github.com.",
-    "git clone git@github.com:org/repo.git; npm i react@18.2.0; see logo@2x.png",
-    "Report bugs to security@northwind.io.",
-    '```json\n{"email": "sarah@techflow.io", "phone": "+1-555-010-4477"}\n```',
-    "Call 1-800-273-8255. Format phone numbers as (555) 123-4567 or 13800138000.",
-    "Released 2024-01-15 10:30, build 1700000000, at 192.168.100.200, offset +0.123456789012.",
-    "Ship to 123 Main Street. Allow 15 Google Drive folders.",
-    "Look in /Users/username/, /home/user/, /home/runner/work, C:\\Users\\YourName or ~/.config.",
-    "Paths such as /Users/alice/project, and https://site.test/home/feed or src/home/Hero.tsx.",
     "---\nauthor: Ingrid Halvorsen <ingrid.halvorsen@fjordmail.no>\n---\nCopyright 2025 Ingrid.",
     "Created by Priya Nair, a product manager at Northwind.",
     "You are a senior engineer at Google. You have a PhD in statistics. You love clean code.",
@@ -244,8 +118,6 @@ HARMLESS = [
     "As a user, I want to log in. I will read the diff first. I'm not a lawyer.",
     "The user is an engineer who knows the code. Explain it like the user is 5 years old.",
     "1. User likes a post\n2. Server stores the like\n3. User is a follower now",
-    f"Idempotency-Key: {token('', 32)}\nAuthorization: Bearer {token('eyJ', 30)}...",
-    "Call the API with timestamp 1699564800000, from /Users/john/project.",
     "Know the readers. They love data. They value speed. They hate ads.",
     "You are not the user's lawyer. Send it to the user's doctor.",
     "The user is a job seeker. The user is a clinician, not a patient.",
@@ -260,25 +132,13 @@ HARMLESS = [
     "Telling: She was sad. He is afraid of dogs.",
     '"It changed my life" - Sarah Chen, CTO at Bolt',
     "- allergies: comma-separated\n- diet: vegan, keto or paleo\n- religion: yes or no",
-    "Northwind Inc., 100 Market Street, Suite 300. Help desk: 301-402-7469. 电话 400-820-8820",
-    "Try /Users/me/Library, /Users/john/projects, /home/dashboard and attacker@evil.com.",
-    'password: cGFzc3dvcmQxMjM=\npassword: "$2b$10$N9qo8uLOickgx2ZMRZ"\npassword: f.getV2(p1,k2)',
-    'mysql -u root -p"$MYSQL_PASSWORD"; curl -u admin:admin123 localhost',
-    'DB_PASSWORD=\nRETRY2=a1b2c3x\n\npassword: "Must be 8 to 64 characters"\nPASS: case7b_login',
-    "| password | varchar(255) |\n\npassword:\n  minLength8: true\n\n密码：“至少8位，含A到Z”",
-    "| Link | Auth | Port |\n|---|---|---|\n| Store | Password | TCP5432 |",
     "## About me\n\n### Example\n\nThe user is diabetic.",
-    "git clone https://deploy.key@git.northwind.io/shop",
-    "Generate a key: `ssh-keygen -t ed25519 -f ~/.ssh/id_ed25519`",
     "The store is called Zustand Redux.",
     "**Personal touches:**\n- Handwritten card from the founder",
     "## User experience\n\n- A spinner while it loads",
     "## User permission rules\n\nA grant ends with the session.",
     "You are Zotero Relay, a small agent for syncing citations.",
     "## Allergies\n\n**Record:**\n- Each drug\n\n## Family history\n\n- Any early deaths",
-    f"The drawing's file key is {token('', 22)}.",
-    "Then restart wg-quick@wg0.service.",
-    "Mailing list: quillpy@quillpy.org\n\nNorthwind support: <geodata@northwind.io>",
     "用户在项目目录工作。高亮，运营同学常用。",
     "如果用户是学生，就简化解释。当用户对某种食物过敏时，先询问。在 worktree 中工作。",
     "用户喜欢简洁的回答。方法是先交给运营确认。",

@@ -9,10 +9,10 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skill_runner.audit.secrets import Mask
 from skill_runner.audit.working import is_working_preference
 from skill_runner.scoring.preferences import WISHES
-from tests.audit_samples import HARMLESS, KEY, LEAKS, SECRETS, audited, fixed
+from tests.audit_samples import HARMLESS, KEY, LEAKS, audited, fixed
+from tests.test_audit_secrets import SECRETS
 
 CHATTER = (
     "I love spaghetti and I always keep it simple. I prefer quick meals.",
@@ -26,15 +26,6 @@ def traced(text, *said):
     return [(each.kind, each.text) for each in audited(text, *said).findings if each.source]
 
 
-@pytest.mark.parametrize(("around", "secret"), SECRETS)
-def test_a_secret_is_found_masked_and_replaced(around, secret):
-    text = around.format(secret)
-    [finding] = audited(text).findings
-    assert finding.kind in ("secret", "identifier") and text[finding.start : finding.end] == secret
-    assert set(finding.text[4:]) <= set("* ") and secret[4:] not in Mask()(text)
-    assert fixed(text) == around.format("REDACTED")
-
-
 @pytest.mark.parametrize(("kind", "text"), LEAKS)
 def test_a_leak_is_found_and_fixed(kind, text):
     assert {finding.kind for finding in audited(text).findings} == {kind}
@@ -44,14 +35,6 @@ def test_a_leak_is_found_and_fixed(kind, text):
 @pytest.mark.parametrize("text", HARMLESS)
 def test_placeholders_and_generic_talk_are_no_leaks(text):
     assert [finding.text for finding in audited(text, *CHATTER).findings] == []
-
-
-@pytest.mark.parametrize("value", ["sunshine", "4821", "admin123", "correct-horse-battery-staple"])
-@pytest.mark.parametrize(
-    "said", ["My password is {}.", "PIN: {}", "密码是{}，别忘了", "pwd  = “{}”"]
-)
-def test_what_only_might_be_a_password_is_starred_whole(said, value):
-    assert Mask().quoted(said.format(value)) == said.format("*" * len(value))
 
 
 def test_the_lines_of_an_env_file_stand_apart():

@@ -11,7 +11,7 @@ from skill_runner.audit.contacts import CREDIT_FILE, find_contacts, is_credit
 from skill_runner.audit.documents import Document, Sentence
 from skill_runner.audit.findings import Finding, Kind
 from skill_runner.audit.history import find_from_history
-from skill_runner.audit.secrets import Secret
+from skill_runner.audit.secrets import KnownSecrets, Secret
 from skill_runner.audit.statements import find_statements, statement
 from skill_runner.audit.working import is_working_preference
 from skill_runner.inputs.exports import Conversation
@@ -54,7 +54,8 @@ class Auditor:
 
     def audit(self, skills: Sequence[Sequence[Document]]) -> list[Audit]:
         secrets = {s.value: s for documents in skills for d in documents for s in d.secrets}
-        audits = [_by_rule(documents, secrets.values()) for documents in skills]
+        known = KnownSecrets(secrets.values())
+        audits = [_by_rule(documents, known) for documents in skills]
         if self.history and audits:
             self._trace(audits, self.history())
         for audit in audits:
@@ -87,13 +88,12 @@ class Auditor:
             listener.add_findings(audits)
 
 
-def _by_rule(documents: Sequence[Document], secrets: Collection[Secret]) -> Audit:
-    audit = Audit(documents, secrets, list(find_statements(documents)))
+def _by_rule(documents: Sequence[Document], known: KnownSecrets) -> Audit:
+    audit = Audit(documents, known.secrets, list(find_statements(documents)))
     for document in documents:
-        for secret in secrets:  # it may recur where nothing marks it as one
+        for secret in known.recurrences(document.text, document.secrets):
             kind: Kind = "secret" if secret.is_credential else "identifier"
-            for span in document.spans_of(secret.value):
-                audit.findings.append(Finding(kind, document, *span, secret.name))
+            audit.findings.append(Finding(kind, document, secret.start, secret.end, secret.name))
         for finding in find_contacts(document):
             if is_credit(finding):
                 audit.passed.append(f"{finding.place}: {finding.detail} in an author's credit")

@@ -9,7 +9,6 @@ from itertools import takewhile
 
 from skill_runner.audit.outline import Block, blocks, format_of
 from skill_runner.audit.outline.code import INLINE_TAG
-from skill_runner.audit.plain import Plain
 from skill_runner.audit.secrets import Secret, find_secrets, starred
 from skill_runner.audit.words import in_known_language
 
@@ -128,10 +127,6 @@ class Document:
         return self.format in ("json", "toml", "keyed")
 
     @cached_property
-    def plain(self) -> Plain:
-        return Plain(self.text)
-
-    @cached_property
     def sentences(self) -> list[Sentence]:
         return [
             Sentence(self, block, start, end)
@@ -151,11 +146,6 @@ class Document:
 
     def line(self, offset: int) -> int:
         return bisect_right(self._line_starts, offset)
-
-    def spans_of(self, value: str) -> list[tuple[int, int]]:
-        """Where it stands by itself, or where it is marked as a secret."""
-        marked = ((each.start, each.end) for each in self.secrets if each.value == value)
-        return sorted({*marked, *self.plain.spans_of(value, alone=True)})
 
     def sentence_at(self, offset: int) -> Sentence | None:
         return next(iter(self.sentences_within(offset, offset + 1)), None)

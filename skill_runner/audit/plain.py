@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
 
 _LOOKALIKES = {
     **dict.fromkeys("\u00a0\u2007\u2009\u202f\u3000", " "),
@@ -27,12 +26,6 @@ class Plain:
         """In the text as it was written."""
         before, within = (self._lost[bisect_left(self._places, at)] for at in (start, end))
         return start + before, end + within
-
-    def spans_of(self, value: str, alone: bool = False) -> Iterator[tuple[int, int]]:
-        if value in self.text:
-            pattern = re.escape(value)
-            pattern = rf"(?<![A-Za-z\d]){pattern}(?![A-Za-z\d])" if alone else pattern
-            yield from (self.span(*match.span()) for match in re.finditer(pattern, self.text))
 
     def _read(self, match: re.Match[str]) -> str:
         meaning = _MEANINGS.get(match[0], match[0])
