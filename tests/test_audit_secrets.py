@@ -170,6 +170,8 @@ PLACES = [  # of a password, at the §
     '\ufeff"host";"Passwort"\r\n"db;7";"§"\r\n',
     "host\tdb_password\ndb7\t\ndb8\t§",
     "setting,value\npassword,§\n",
+    r'"run": "curl --user \"rpt:§\" https://api.test"',
+    r'"body": "[{\"name\": \"DB_PASSWORD\", \"value\": \"§\"}]"',
     "Login: maria / §",
     "username/password: maria / §",
     "user maria, pass §",

@@ -11,7 +11,7 @@ _CELLS = {
 }
 _HEADING = re.compile(r"""[\s"'*`\ufeff]*+(?:[\w#][\w/#.()-]*+ ?){0,4}+[\s"'*`]*+""")
 _RULE = re.compile(r"[ |:]*+-[ |:-]*+\r?$", re.MULTILINE)
-_WRAPPED = re.compile(r"""\s*+(\*\*|["'`]|)(.*\S)\1\s*""")
+_WRAPPED = re.compile(r"""\s*+(\*\*|["'`]|)(?!.*\\")(.*\S)\1\s*""")  # \" is an outer string's
 
 
 def cells_under(names: re.Pattern[str], text: str) -> Iterator[tuple[re.Match[str], Candidate]]:

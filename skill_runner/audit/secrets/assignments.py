@@ -18,17 +18,19 @@ _WHOSE = (  # "for the staging box", "(old)", "du Wi-Fi"
     rf"|voor|от|для) [\w .'’@`-]{{1,40}}?| ?[(（][^()\n]{{1,30}}[)）]| (?i:wi-?fi|wlan)){_NAME_END}"
 )
 _IS = r"is(?: now| still| always| set to)?|was|ist|lautet|est|c['’]est|es|è|é|är|er|to|as"
-_ATTRIBUTES = r'(?: (?!name|key)[\w:-]{1,30}="[^"<>]{0,80}"){0,4}?'
+_ATTRIBUTES = r'(?: (?!name|key)[\w:-]{1,30}=\\?"[^"<>]{0,80}"){0,4}?'
 _GAP = r"(?:[ \t]|\*{1,2}(?=\s)|</(?:b|strong)>|(?<=[:：])\*\*)*+"
 _BELOW = r"(?P<below>[|>]?-?\s*\n(?:[ \t]*```\w*\s*\n)?[ \t]*+(?:[->] )?)?"
 LINKS = {  # from a name to its value; the first that matches is taken
     "name and value pair": rf"{_NAME_END}{_ATTRIBUTES}[,\s]{{1,80}}"
-    r"[\"']?(?:\w{0,12}value|default)[\"']? ?[:=] *+",
+    r"\\?[\"']?(?:\w{0,12}value|default)\\?[\"']? ?[:=] *+",
     "XML name and value": r"</(?:name|key|td|th|dt)>\s{0,80}<(?:value|string|td|dd)\b[^<>]{0,80}>",
-    "XML element": rf"[\"']?{_ATTRIBUTES}>\s{{0,80}}+(?:<!\[CDATA\[)?",
-    "argument": rf"(?:[\"'], ?|\(|[\"']\)? (?:or|\|\||\?\?) | (?:\|\||\?\?) )(?={_OPENING})",
+    "XML element": rf"\\?[\"']?{_ATTRIBUTES}>\s{{0,80}}+(?:<!\[CDATA\[)?",
+    "argument": rf"(?:\\?[\"'], ?|\(|[\"']\)? (?:or|\|\||\?\?) | (?:\|\||\?\?) )"
+    rf"(?=\\?{_OPENING})",
     "shell default": r":-(?=[^\s}]{1,128}\})",
-    "typed variable": rf"(?:: ?[\w.&\[]{{0,20}}str[\w\]| ]{{0,20}}?| string) *+= *+(?={_OPENING})",
+    "typed variable": rf"(?:: ?[\w.&\[]{{0,20}}str[\w\]| ]{{0,20}}?| string) *+= *+"
+    rf"(?=\\?{_OPENING})",
     "sign": rf"{_NAME_END}(?:{_WHOSE})?[ \t]*+(?::=|=>|[=：:]|[-—→]>?(?= )){_GAP}{_BELOW}",
     "verb": rf"{_NAME_END}(?:{_WHOSE})?(?: (?:{_IS})\b ?:?| ?(?:改成|[改设]?为|就?是)[:：]?)"
     rf"{_GAP}{_BELOW}",

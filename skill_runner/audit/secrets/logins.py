@@ -6,8 +6,8 @@ from skill_runner.audit.recognizer import Candidate, Recognizer
 from skill_runner.audit.secrets.values import is_password, is_wordlike
 
 _USER = r"\w[\w.@+\\-]{0,63}"
-_STRING = r"""(?:"([^"\n]{3,128})"|'([^'\n]{3,128})')"""
-_ARGUMENT = rf"""(?:{_STRING}|([^\s"'`-][^\s"'`]{{2,127}})(?<![.,;)]))"""
+_STRING = r"""(?:\\?"([^"\n]{3,128}?)\\?"|'([^'\n]{3,128})')"""
+_ARGUMENT = rf"""(?:{_STRING}|([^\s"'`-][^\s"'`]{{2,127}})(?<![.,;)\\]))"""
 _OPTIONS = r"(?:[^\n|;]|(?<=[\\^`])\n|(?<=\\\r)\n){0,300}?"  # over continued lines too
 _NAME = r"""["']?[\w.:-]{0,60}(?i:password|passwd|pwd|_pass|secret|token|api_?key)\b"""
 
@@ -46,8 +46,8 @@ IN_A_COMMAND = Recognizer(
     "a password in a command",
     {
         "user and password": r"-(?<=\s-)(?:[a-zA-Z]{0,4}u ?|U |a |-(?:proxy-)?user[ =]|-auth[ =])"
-        rf"""(?:"{_USER}[:%]([^"\n]{{3,128}})"|'{_USER}[:%]([^'\n]{{3,128}})'"""
-        rf"""|{_USER}[:%]([^\s"'`]{{3,128}})(?<![.,;)]))""",
+        rf"""(?:\\?"{_USER}[:%]([^"\n]{{3,128}}?)\\?"|'{_USER}[:%]([^'\n]{{3,128}})'"""
+        rf"""|{_USER}[:%]([^\s"'`]{{3,128}})(?<![.,;)\\]))""",
         "attached -p": rf"(?:mysql|mariadb|7z|rar ){_OPTIONS}\s-p{_ARGUMENT}",
         "-p": rf"(?:sshpass|mongo\w*|login|cqlsh){_OPTIONS}\s-p ?{_ARGUMENT}",
         "-P": rf"(?:sqlcmd|bcp|zip|mosquitto_\w+|ipmitool) {_OPTIONS}-P {_ARGUMENT}",
