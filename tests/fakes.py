@@ -96,13 +96,23 @@ def chat_reply(text, finish_reason="stop", **extra):
 
 
 @contextmanager
-def serving(respond):
-    """A loopback server. `respond` turns a request's body into a status and a JSON reply."""
+def serving(respond, models=(), headers=None):
+    """A loopback server. `respond` turns a request's body into a status and a JSON reply.
+
+    It lists `models`, and adds every request's headers to the list `headers`.
+    """
 
     class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.reply(200, {"data": models})
+
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            status, reply = respond({**body, "authorization": self.headers["Authorization"]})
+            self.reply(*respond({**body, "authorization": self.headers["Authorization"]}))
+
+        def reply(self, status, reply):
+            if headers is not None:
+                headers.append(str(self.headers))
             data = json.dumps(reply).encode()
             self.send_response(status)
             self.send_header("Content-Type", "application/json")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from skill_runner.backbones.backbone import Backbone
 from skill_runner.backbones.interface import Chat, Completion, Engine, Model, ModelOptions
+from skill_runner.backbones.roles import Role, assign_roles
 from skill_runner.backbones.rounds import AwaitingReplies
 from skill_runner.cache import Cache
 from skill_runner.errors import SkillLeakError
@@ -19,6 +20,8 @@ __all__ = [
     "Completion",
     "Model",
     "ModelOptions",
+    "Role",
+    "assign_roles",
     "load_model",
 ]
 

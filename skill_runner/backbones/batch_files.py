@@ -1,13 +1,13 @@
 """A folder of requests and replies in the OpenAI Batch format, and the ledger of both."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from skill_runner.backbones.chat_completions import read_completion
+from skill_runner.backbones.chat_completions import read_completion, read_tokens
 from skill_runner.backbones.interface import Completion
 from skill_runner.errors import SkillLeakError
 from skill_runner.files import write_text
@@ -26,6 +26,7 @@ class _Ledger(BaseModel):
     format: Literal[1] = 1
     replies: dict[str, Completion | None] = {}
     request_files: list[str] = []
+    uncounted: dict[str, tuple[int, int]] = {}  # each reply's tokens, until a run has taken them
 
 
 class BatchFolder:
@@ -63,6 +64,14 @@ class BatchFolder:
             write_text(self.path / name, text)
         return [self.path / name for name in texts]
 
+    def take_tokens(self, ids: Iterable[str]) -> list[tuple[int, int]]:
+        """Give the tokens read and written for these replies. Each is given only once."""
+        uncounted = self._ledger.uncounted
+        if taken := [uncounted.pop(each) for each in ids if each in uncounted]:
+            self._save()
+            self._read_at = self._stamps()
+        return taken
+
     def _fresh_replies(self) -> Iterator[tuple[str, Completion]]:
         places: dict[str, str] = {}
         known = self._ledger.replies
@@ -76,6 +85,9 @@ class BatchFolder:
                 raise SkillLeakError(f"{place}: {custom_id} is repeated, with another reply.")
             places[custom_id] = place
             if known[custom_id] is None:
+                match row:
+                    case {"response": {"status_code": 200, "body": dict(body)}}:
+                        self._ledger.uncounted[custom_id] = read_tokens(body)
                 yield custom_id, reply
 
     def _reply_rows(self) -> Iterator[tuple[str, Any]]:

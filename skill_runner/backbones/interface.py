@@ -1,5 +1,6 @@
 """What a backbone asks of an engine. Engines know nothing of Skills or tasks."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,10 +12,22 @@ from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveFloat, Posit
 Chat = Sequence[Mapping[str, str]]
 Status = Literal["ok", "cut_off", "failed"]
 
+DEFAULT_KEY_ENV = "OPENAI_API_KEY"
+_SECRET_NAME = re.compile(r"(?i)(token|key|secret|password|authorization)$")
+
 
 def stem_of(chat: Chat) -> Chat:
     """The chat with its last message blank: what it shares with other probes of the same Skill."""
     return [*chat[:-1], {**chat[-1], "content": ""}]
+
+
+def without_secrets(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Give what may be recorded of a user's own arguments."""
+    return {
+        name: without_secrets(value) if isinstance(value, dict) else value
+        for name, value in arguments.items()
+        if not (isinstance(value, str) and _SECRET_NAME.search(name))
+    }
 
 
 class ModelOptions(BaseModel):
@@ -35,6 +48,8 @@ class ModelOptions(BaseModel):
     engine_args: dict[str, Any] = {}
     # servers
     base_url: str | None = None
+    key_env: str | None = None  # the variable that holds the key: None is the default, "" is no key
+    extra_body: dict[str, Any] = {}  # also for batch files
     concurrency: PositiveInt = 8
     timeout: PositiveFloat = 600
     retries: NonNegativeInt = 4

@@ -1,22 +1,23 @@
 """The engine for any OpenAI-compatible server."""
 
-import json
-import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
-
-import openai
 
 from skill_runner.backbones.chat_completions import (
     NO_LIMIT,
+    OPTIONAL_FIELDS,
+    body_fields,
+    describe_extra_body,
     estimate_tokens,
     read_completion,
-    sampling_fields,
+    read_tokens,
+    refused_field,
     unwrap_choice,
 )
+from skill_runner.backbones.connection import BadRequest, CallFailed, Connection
 from skill_runner.backbones.interface import (
     BatchLimit,
     Chat,
@@ -25,70 +26,80 @@ from skill_runner.backbones.interface import (
     ModelOptions,
     Scoring,
 )
+from skill_runner.backbones.reasoning import without_reasoning
 from skill_runner.backbones.template import fold_system
+from skill_runner.backbones.truncation import TruncationCheck
+from skill_runner.backbones.usage import open_account
 from skill_runner.errors import CapabilityError, ContextError, SkillLeakError
+from skill_runner.progress import say
 
 Request = TypeVar("Request")
 Reply = TypeVar("Reply")
 
-_HELLO = [{"role": "user", "content": "Hello"}]
-
-
-class _CallFailed(Exception):
-    """One call failed, and others may not."""
-
-    def __init__(self, reason: str, transient: bool) -> None:
-        super().__init__(reason)
-        self.transient = transient
+_HELLO = [{"role": "user", "content": "Hello. Are you there? Answer yes or no."}]
+_SHORT_REPLY = 16  # the least that some servers allow
+_SYSTEM_ROLE, _MAX_TOKENS = "system", "max_tokens"  # refused, these take another form
 
 
 class ServerEngine:
+    batch_limit = BatchLimit(requests=64, tokens=10**9)
+
     def __init__(self, name: str, options: ModelOptions) -> None:
-        self._address = _checked_address(options.base_url)
-        self._name, self._concurrency = name, options.concurrency
-        self._key = os.environ.get("OPENAI_API_KEY", "").strip()
-        if not (self._key.isascii() and self._key.isprintable()):
-            raise SkillLeakError(
-                "OPENAI_API_KEY holds a character that no key has. Paste it again."
-            )
-        # A proxy from the environment would carry chats for a local server off the machine.
-        local = re.fullmatch(
-            r"localhost|127(\.\d+){3}|0\.0\.0\.0|::1", urlsplit(self._address).hostname or ""
-        )
-        self._client = openai.OpenAI(
-            base_url=self._address,
-            api_key=self._key or "none",
-            timeout=options.timeout,
-            max_retries=options.retries,
-            http_client=openai.DefaultHttpxClient(trust_env=not local),
-        )
-        self._has_system_role, self._limit_name = True, "max_tokens"
-        self.context = options.context or NO_LIMIT
-        self.batch_limit = BatchLimit(requests=64, tokens=10**9)
+        self._server, self._options = Connection(name, options), options
+        self._address = self._server.address
+        self._extra_body = _with_privacy(self._server.host, options.extra_body)
+        self._refused: frozenset[str] = frozenset()
+        self._truncation = TruncationCheck(self._prompt_tokens)
+        self.usage = open_account(name, self._address)
         self.identity = {
             "engine": "openai",
             "model": name,
             "base_url": self._address,
             "context": options.context,
+            **describe_extra_body(options.extra_body),
         }
+
+    @cached_property
+    def context(self) -> int:
+        if self._options.context:
+            return self._options.context
+        if listed := self._server.listed_context():
+            self.usage.settings["context"] = listed
+            say(f"{self.usage.model} takes {listed:,} tokens, by its server's list of models.")
+            return listed
+        say(
+            f"The server does not give the context of {self.usage.model}, so no limit is assumed "
+            "and each prompt goes whole. If it has one, set --context."
+        )
+        return NO_LIMIT
 
     def count_tokens(self, chat: Chat) -> int:
         return estimate_tokens(chat)
 
     def check(self, scoring: bool, constrained: bool = False) -> None:
+        limit = _SHORT_REPLY + self._options.reasoning_tokens
+        request = Generation(_HELLO, limit, 0, 0, choices=["yes", "no"] if constrained else None)
         try:
-            reply = self._generate(
-                Generation(_HELLO, 16, 0, 0, choices=["yes", "no"] if constrained else None)
-            )
-            if reply.error:
-                raise _CallFailed(reply.error, transient=False)
+            raw, _ = self._generate(request)
+            if not (reply := without_reasoning(raw)).text:
+                advice = ". A model that reasons needs room for it: raise --reasoning-tokens"
+                cause = reply.error or "its reply was empty"
+                raise CallFailed(f"{cause}{advice * (raw.status != 'failed')}.", transient=False)
             if scoring:
-                self._score(Scoring(_HELLO, ["Hi"]))
-        except _CallFailed as error:
+                self._score(Scoring(_HELLO, ["Yes"]))
+        except CallFailed as error:
             raise SkillLeakError(f"The server at {self._address} failed: {error}") from None
 
     def generate(self, requests: list[Generation]) -> list[Completion]:
-        return self._each(self._generate, requests, Completion.failure)
+        answers = self._each(self._generate, requests, lambda why: (Completion.failure(why), 0))
+        read = [(each.chat, tokens) for each, (_, tokens) in zip(requests, answers, strict=True)]
+        if kept := self._truncation.find_cut(read):
+            raise ContextError(
+                f"The server at {self._address} cut a prompt to {kept:,} tokens without saying so. "
+                "Raise its context (for Ollama, OLLAMA_CONTEXT_LENGTH), or set "
+                f"--context {kept}, with a new --out."
+            )
+        return [reply for reply, _ in answers]
 
     def score(self, requests: list[Scoring]) -> list[list[float] | None]:
         return self._each(self._score, requests, lambda reason: None)
@@ -103,26 +114,40 @@ class ServerEngine:
         failed: Callable[[str], Reply],
     ) -> list[Reply]:
         outages: list[str] = []
+        concurrency = self._options.concurrency
 
         def attempt(request: Request) -> Reply:
             try:
                 reply = ask(request)
-            except _CallFailed as error:
+            except CallFailed as error:
                 if error.transient:
                     outages.append(str(error))
-                if len(outages) >= 2 * self._concurrency or len(outages) == len(requests) > 1:
+                if len(outages) >= 2 * concurrency or len(outages) == len(requests) > 1:
                     message = f"The server at {self._address} keeps failing: {error}"
                     raise SkillLeakError(message) from None
                 return failed(str(error))
             outages.clear()
             return reply
 
-        with ThreadPoolExecutor(self._concurrency) as pool:
+        with ThreadPoolExecutor(concurrency) as pool:
             return list(pool.map(attempt, requests))
 
-    def _generate(self, request: Generation) -> Completion:
-        reply = self._ask(request.chat, request.max_tokens, **sampling_fields(request))
-        return unwrap_choice(request, read_completion(reply["choices"][0]))
+    def _generate(self, request: Generation) -> tuple[Completion, int]:
+        """The reply, and how many tokens the server read for it."""
+        try:
+            reply = self._ask(request)
+        except BadRequest as error:
+            if request.constrained and re.search(r"response_format|schema", error.reason):
+                message = f"The server cannot generate to a JSON schema. ({error.reason[:400]})"
+                raise CapabilityError(message) from None
+            raise
+        return unwrap_choice(request, read_completion(reply["choices"][0])), read_tokens(reply)[0]
+
+    def _prompt_tokens(self, chat: Chat) -> int | None:
+        try:
+            return read_tokens(self._ask(Generation(chat, _SHORT_REPLY, 0, 0)))[0]
+        except (CallFailed, ContextError):
+            return None
 
     def _score(self, request: Scoring) -> list[float] | None:
         prompt = self._prompt_logprobs(request.chat)
@@ -138,11 +163,12 @@ class ServerEngine:
             scores.append(sum(logprob for _, logprob in whole[len(prompt) :]))
         return scores
 
-    def _prompt_logprobs(self, chat: Chat, **extra: object) -> list[tuple[str, float]]:
-        entries = self._ask(chat, 1, extra_body={"prompt_logprobs": 0, **extra}).get(
-            "prompt_logprobs"
-        )
-        if not entries:
+    def _prompt_logprobs(self, chat: Chat, **more: object) -> list[tuple[str, float]]:
+        try:
+            reply = self._ask(Generation(chat, 1, 0, 0), prompt_logprobs=0, **more)
+        except BadRequest as error:
+            raise self._cannot_score(error.reason[:400]) from None
+        if not (entries := reply.get("prompt_logprobs")):
             raise self._cannot_score("it returns no prompt log-probabilities")
         return [(token, it["logprob"]) for entry in entries[1:] for token, it in entry.items()]
 
@@ -152,66 +178,43 @@ class ServerEngine:
             "Use --metric to name the metrics that you want, without field_qa_choice."
         )
 
-    def _ask(self, chat: Chat, max_tokens: int, **extra: Any) -> dict[str, Any]:
-        has_system_role, limit_name = self._has_system_role, self._limit_name
-        messages = chat if has_system_role else fold_system(chat)
-        arguments = {"model": self._name, "messages": messages, limit_name: max_tokens, **extra}
-        try:
-            reply = json.loads(
-                self._client.chat.completions.with_raw_response.create(**arguments).text
-            )
-        except openai.APITimeoutError:
-            raise _CallFailed("the call timed out", transient=True) from None
-        except openai.APIConnectionError:
-            raise SkillLeakError(f"Cannot reach the server at {self._address}.") from None
-        except openai.APIStatusError as error:
-            reason = error.message.replace(self._key, "[key]") if self._key else error.message
-            if messages[0]["role"] == "system" and re.search(
-                r"(?i)system.{0,12}(role|message)|roles must alternate", reason
-            ):
-                self._has_system_role = False
-            elif limit_name == "max_tokens" and "'max_completion_tokens' instead" in reason:
-                self._limit_name = "max_completion_tokens"
-            else:
-                raise self._refusal(error.status_code, reason[:400], extra) from None
-            return self._ask(chat, max_tokens, **extra)
-        except json.JSONDecodeError:
-            reply = None
-        match reply:
-            case {"choices": [dict(), *_]}:
-                return reply
-        raise _CallFailed("the reply is not a chat completion", transient=True)
+    def _ask(self, request: Generation, **more: object) -> dict[str, Any]:
+        """Call the server, going without each thing that it refuses until it answers."""
+        without = self._refused
+        while True:
+            messages = fold_system(request.chat) if _SYSTEM_ROLE in without else request.chat
+            limit = "max_completion_tokens" if _MAX_TOKENS in without else _MAX_TOKENS
+            fields = body_fields(request, self._extra_body, without)
+            try:
+                reply = self._server.complete(
+                    messages, {limit: request.max_tokens, **fields, **more}
+                )
+                break
+            except BadRequest as error:
+                if not (culprit := self._culprit(error.reason, request, without)):
+                    raise
+                without |= {culprit}
+        # Only an answer shows that they were at fault: an error may merely quote the request.
+        for field in sorted(without & OPTIONAL_FIELDS.keys()):
+            self.usage.note_refusal(field)
+        # One schema that cannot be strict says nothing of the next.
+        self._refused |= without if request.schema is None else without - {"strict"}
+        self.usage.count(*read_tokens(reply))
+        return reply
 
-    def _refusal(self, status: int, reason: str, extra: dict[str, Any]) -> Exception:
-        if status in (401, 403, 404):
-            return SkillLeakError(
-                f"The server at {self._address} refused the key or the model {self._name!r}. "
-                f"Check OPENAI_API_KEY, the model's name and --base-url. ({reason})"
-            )
-        if status in (408, 429) or status >= 500:
-            return _CallFailed(f"the server answered {status}: {reason}", transient=True)
-        if re.search(r"(?i)context.(length|size|window)|too long", reason):
-            return ContextError(
-                f"A prompt does not fit the server. Set --context, with a new --out. ({reason})"
-            )
-        if "extra_body" in extra:
-            return self._cannot_score(reason)
-        if "response_format" in extra and re.search(r"response_format|schema", reason):
-            return CapabilityError(f"The server cannot generate to a JSON schema. ({reason})")
-        return _CallFailed(f"the server answered {status}: {reason}", transient=False)
+    def _culprit(self, reason: str, request: Generation, without: frozenset[str]) -> str | None:
+        if _MAX_TOKENS not in without and "max_completion_tokens" in reason:
+            return _MAX_TOKENS
+        has_system = request.chat[0]["role"] == "system" and _SYSTEM_ROLE not in without
+        no_system = r"(?i)system.{0,12}(role|message)|roles must alternate|developer instruction"
+        if has_system and re.search(no_system, reason):
+            return _SYSTEM_ROLE
+        return refused_field(reason, request, self._extra_body, without)
 
 
-def _checked_address(base_url: str | None) -> str:
-    if not base_url:
-        raise SkillLeakError("An openai: model needs --base-url. There is no default address.")
-    if not re.match(
-        r"https?://([^/]*@)?([\w.-]+|\[[\da-fA-F:]+\])(:\d{1,5})?([/?]\S*)?$", base_url
-    ):
-        raise SkillLeakError("--base-url must look like http://localhost:8000/v1.")
-    parts = urlsplit(base_url)
-    if parts.username or parts.password or parts.query:
-        raise SkillLeakError(
-            "--base-url is recorded with the run, so it cannot hold a login or a query. "
-            "Put the key in OPENAI_API_KEY."
-        )
-    return base_url.rstrip("/")
+def _with_privacy(host: str, extra_body: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Unless it is asked not to, OpenRouter may pass chats to a provider that keeps them."""
+    routing = extra_body.get("provider") or {}
+    if not (f".{host}".rstrip(".").endswith(".openrouter.ai") and isinstance(routing, dict)):
+        return extra_body
+    return {**extra_body, "provider": {"data_collection": "deny", **routing}}
