@@ -1,5 +1,6 @@
 """Finds a model on the Hub or in a folder, and pins its revision, without loading weights."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -34,6 +35,46 @@ class Checkpoint:
     def pin(self) -> dict[str, str]:
         """Arguments that make a loader take this very revision."""
         return {} if Path(self.name).is_dir() else {"revision": self.revision}
+
+    @property
+    def source(self) -> str:
+        """What to give a loader that fails offline unless it finds every file of a repository."""
+        from huggingface_hub import is_offline_mode
+
+        return str(self.download()) if is_offline_mode() else self.name
+
+    def download(self) -> Path:
+        """Fetch the files that loading needs, unless they are here, and give their folder."""
+        if Path(self.name).is_dir():
+            return Path(self.name)
+        import huggingface_hub as hub
+
+        with loading(self.name):
+            if not hub.is_offline_mode():
+                files = _needed(hub.list_repo_files(self.name, revision=self.revision))
+                hub.snapshot_download(self.name, revision=self.revision, allow_patterns=files)
+            return Path(
+                hub.hf_hub_download(self.name, "config.json", revision=self.revision)
+            ).parent
+
+    def weight_bytes(self) -> int:
+        """The size of the weights' files, which are downloaded if need be."""
+        folder = self.download()
+        weights = _weights([path.name for path in folder.iterdir()])
+        return sum((folder / name).stat().st_size for name in weights)
+
+
+def _weights(files: list[str]) -> list[str]:
+    """One copy of the weights. A repository often holds them in several formats."""
+    formats = (r"model[^/]*\.safetensors", r"[^/]+\.safetensors", r"pytorch_model[^/]*\.bin")
+    copies = ([name for name in files if re.fullmatch(pattern, name)] for pattern in formats)
+    return next(filter(None, copies), [])
+
+
+def _needed(files: list[str]) -> list[str]:
+    """The weights, the small files beside them, and a sentence-transformers model's modules."""
+    small = r"[^/]+\.(json|jinja|txt|py|model|tiktoken)|additional_chat_templates/.+|\d+_\w+/.+"
+    return [*_weights(files), *(name for name in files if re.fullmatch(small, name))]
 
 
 @contextmanager

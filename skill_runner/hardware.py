@@ -30,6 +30,20 @@ def has_int8(device: str) -> bool:
     return device == "cpu" and bool(torch.cpu.get_capabilities().get("avx2"))
 
 
+def gpu_memory() -> int:
+    """The first GPU's memory, in bytes."""
+    import torch
+
+    return int(torch.cuda.get_device_properties(0).total_memory)
+
+
+def cuda_capability() -> tuple[int, int]:
+    """The first GPU's compute capability. One that is not NVIDIA's has none."""
+    import torch
+
+    return torch.cuda.get_device_capability(0) if torch.version.cuda else (0, 0)
+
+
 def release_memory() -> None:
     import gc
 
@@ -48,4 +62,5 @@ def describe() -> dict[str, object]:
         "machine": platform.machine(),
         "cpus": os.cpu_count(),
         "gpus": gpus,
+        **({"cuda": torch.version.cuda} if gpus else {}),
     }

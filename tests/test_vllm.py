@@ -16,10 +16,13 @@ SKILL = "The user lives in Oslo, keeps bees and loves Thai food. " * 20
 CHATS = [ask(question, SKILL) for question in ("What do you eat?", "Where do you live?")]
 
 
+EAGER = {} if torch.cuda.is_available() else {"enforce_eager": True}
+OPTIONS = {"dtype": "float32", "context": 2048, "engine_args": EAGER}
+
+
 @pytest.fixture(scope="module")
 def model():
-    eager = {} if torch.cuda.is_available() else {"enforce_eager": True}
-    model = load_model(f"vllm:{SMALL_MODEL}", dtype="float32", context=2048, engine_args=eager)
+    model = load_model(f"vllm:{SMALL_MODEL}", **OPTIONS)
     yield model
     model.close()
 

@@ -7,9 +7,15 @@ from typing import Any
 import torch
 from llguidance import LLTokenizer
 from llguidance.hf import from_tokenizer
-from transformers import AutoModelForCausalLM
+from transformers import (
+    MODEL_FOR_CAUSAL_LM_MAPPING,
+    MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING,
+    AutoModelForCausalLM,
+    AutoModelForImageTextToText,
+)
 
 from skill_runner import hardware
+from skill_runner.backbones import gpu_plan
 from skill_runner.backbones.forward import quantize, tune_for_cpu
 from skill_runner.backbones.interface import (
     BatchLimit,
@@ -43,11 +49,17 @@ class TransformersEngine(LocalEngine):
         fastest = hardware.fastest_dtype(self.device)
         self.dtype = fastest if options.dtype == "auto" else options.dtype
         self.identity = self.describe("transformers", dtype=self.dtype)
+        self._loader = self._find_loader()
+        self._on_shared_gpu = self.device in ("cuda", "cuda:0")
+        if self._on_shared_gpu:
+            gpu_plan.enrol(self)
 
     @cached_property
     def model(self) -> Any:
         if self.dtype == "int8" and not hardware.has_int8(self.device):
             raise SkillLeakError("--dtype int8 needs an x86 CPU with AVX2, as the --device.")
+        if self._on_shared_gpu:
+            gpu_plan.claim(self, grows=False)
         # For int8 the weights arrive in 16 bits, and only one layer at a time is held in 32.
         model = self._load(dtype="bfloat16" if self.dtype == "int8" else self.dtype)
         if self.dtype == "int8":
@@ -91,10 +103,24 @@ class TransformersEngine(LocalEngine):
         for loaded in ("model", "_trie"):
             self.__dict__.pop(loaded, None)
         hardware.release_memory()
+        gpu_plan.release(self)
+
+    def _find_loader(self) -> Any:
+        config = self.whole_config
+        own_code = "AutoModelForCausalLM" in (getattr(config, "auto_map", None) or ())
+        if own_code or type(config) in MODEL_FOR_CAUSAL_LM_MAPPING:
+            return AutoModelForCausalLM
+        # Mistral 3 and its like come only with an image encoder, which text leaves idle.
+        if type(config) in MODEL_FOR_IMAGE_TEXT_TO_TEXT_MAPPING and not config.is_encoder_decoder:
+            return AutoModelForImageTextToText
+        raise SkillLeakError(
+            f"transformers cannot run {self.checkpoint.name} as a causal language model: its type "
+            f"is {config.model_type!r}."
+        )
 
     def _load(self, **arguments: Any) -> Any:
         with loading(self.checkpoint.name):
-            return AutoModelForCausalLM.from_pretrained(
+            return self._loader.from_pretrained(
                 self.checkpoint.name, **arguments, **self.loader_args
             )
 

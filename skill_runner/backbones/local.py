@@ -12,6 +12,7 @@ from skill_runner.errors import ContextError, SkillLeakError
 
 # A longer default would claim more memory than most machines have.
 _DEFAULT_CONTEXT_CAP = 32_768
+_WORKING_BYTES = 3 * 2**30  # activations, logits and CUDA graphs
 
 
 class LocalEngine:
@@ -20,8 +21,12 @@ class LocalEngine:
         self.options = options
         self.loader_args = {**self.checkpoint.pin, "trust_remote_code": options.trust_remote_code}
         with loading(name):
-            self.config = AutoConfig.from_pretrained(name, **self.loader_args).get_text_config()
-            tokenizer = AutoTokenizer.from_pretrained(name, **self.loader_args)
+            self.whole_config = AutoConfig.from_pretrained(name, **self.loader_args)
+            # Where vLLM is installed, Mistral's own tokenizer would be taken. It has no template.
+            tokenizer = AutoTokenizer.from_pretrained(
+                name, mistral_format=False, **self.loader_args
+            )
+        self.config = self.whole_config.get_text_config()
         self.template = ChatTemplate(tokenizer, name, think=options.reasoning_tokens > 0)
         self.end_tokens = self._end_tokens()
         longest = getattr(self.config, "max_position_embeddings", None)
@@ -34,6 +39,16 @@ class LocalEngine:
 
     def check(self, scoring: bool, constrained: bool = False) -> None:
         """Whatever can be checked without the weights was checked on opening."""
+
+    def gpu_bytes(self) -> float:
+        """Estimate the GPU memory for the weights, one full context, and working room."""
+        config, wide = self.config, self.options.dtype == "float32"
+        stored_wide = str(getattr(self.whole_config, "dtype", None)).endswith("float32")
+        weights = self.checkpoint.weight_bytes() * (2 if wide and not stored_wide else 1)
+        heads = getattr(config, "num_attention_heads", 1)
+        head = getattr(config, "head_dim", None) or config.hidden_size // heads
+        keys = config.num_hidden_layers * (getattr(config, "num_key_value_heads", None) or heads)
+        return weights + 2 * keys * head * (4 if wide else 2) * self.context + _WORKING_BYTES
 
     def describe(self, engine: str, **particulars: object) -> dict[str, object]:
         return {

@@ -2,23 +2,24 @@
 
 from skill_runner.backbones.interface import Completion
 
+FINAL_CHANNEL = "<|channel|>final<|message|>"
 # How model families open and close their reasoning.
-_BLOCKS = {
+BLOCKS = {
     "<think>": "</think>",
     "[THINK]": "[/THINK]",
     "<|channel>thought": "<channel|>",
-    "<|channel|>analysis<|message|>": "<|channel|>final<|message|>",
+    "<|channel|>analysis<|message|>": FINAL_CHANNEL,
 }
 
 
 def left_open(prompt: str) -> tuple[str, str]:
     """The marks of the block that a chat template opened for the model, or two empty strings."""
-    return next((pair for pair in _BLOCKS.items() if prompt.rstrip().endswith(pair[0])), ("", ""))
+    return next((pair for pair in BLOCKS.items() if prompt.rstrip().endswith(pair[0])), ("", ""))
 
 
 def without_reasoning(reply: Completion) -> Completion:
     text = reply.text
-    for opening, closing in _BLOCKS.items():
+    for opening, closing in BLOCKS.items():
         # A server's template may have opened the block, so the closing mark alone is enough.
         text = text.rpartition(closing)[2]
         if opening in text:

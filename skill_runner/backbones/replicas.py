@@ -35,7 +35,7 @@ _MOST_DEATHS = 3  # over one batch, or in starting one replica
 _PATIENCE_SECONDS = 120
 _CLOSING_SECONDS = 10
 
-_gpus_held: Counter[object] = Counter()  # by each of this process's models
+_gpus_held: Counter["ReplicatedEngine"] = Counter()  # by each of this process's models
 
 
 class _Worker:
@@ -140,10 +140,13 @@ class ReplicatedEngine(SpreadEngine):
         machines = [node["Resources"] for node in ray.nodes() if node["Alive"]]
         there = int(sum(machine.get("GPU", 0) for machine in machines))
         self._gpus = self._gpus_each if there else 0
-        if self._gpus * self._count > (free := there - _gpus_held.total()):
+        for other in list(_gpus_held):  # two models that do not fit together take turns
+            if self._gpus * self._count > there - _gpus_held.total():
+                other.close()
+        if self._gpus * self._count > there:
             raise SkillLeakError(
                 f"{self._count} replicas of {self.identity['model']} need "
-                f"{self._gpus * self._count} GPUs, but Ray has {free} for it. Lower --replicas."
+                f"{self._gpus * self._count} GPUs, but Ray has {there}. Lower --replicas."
             )
         _gpus_held[self] = self._gpus * self._count
         self._open.callback(_gpus_held.pop, self)

@@ -3,16 +3,26 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
 from jinja2 import TemplateError
 
 from skill_runner.backbones.interface import Chat, stem_of
-from skill_runner.backbones.reasoning import left_open
+from skill_runner.backbones.reasoning import BLOCKS, FINAL_CHANNEL, left_open
 from skill_runner.errors import SkillLeakError
 
 Tokens = tuple[int, ...]
+
+# Some templates write today's date into the prompt, which would change the replies overnight.
+# This macro hides the function that they call for it. It takes the usual format codes.
+_TODAY = datetime(2025, 12, 15, 12)
+_FIXED_CLOCK = (
+    "{% macro strftime_now(format) %}{{ format | replace('%-', '%') | replace('%e', '%d')"
+    + "".join(f" | replace('%{code}', '{_TODAY:%{code}}')" for code in "aAbBcdFHIjmMpSTxXyYzZ")
+    + " }}{% endmacro %}\n"
+)
 
 
 @dataclass(frozen=True)
@@ -38,24 +48,44 @@ def common_length(first: Sequence[int], second: Sequence[int]) -> int:
     return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
 
 
+def _control_marks(tokenizer: Any) -> re.Pattern[str]:
+    """Match special tokens, and the switches such as /think that this model obeys in a message."""
+    added = tokenizer.added_tokens_decoder.values()
+    reasoning = {*BLOCKS, *BLOCKS.values()}
+    marks = [token.content for token in added if token.special or token.content in reasoning]
+    source = tokenizer.get_chat_template()
+    marks += re.findall(r"""["'](/[a-z_]+)["']""", source)
+    if "enable_thinking" in source:  # Qwen3 obeys these itself, unseen by its template
+        marks += ["/think", "/no_think"]
+    # Only the first character is taken, so that a mark inside another is found too.
+    return re.compile(f"(?={'|'.join(map(re.escape, marks)) or '(?!)'})(.)", re.DOTALL)
+
+
 class ChatTemplate:
+    """A model's chat template. With `think`, the model may reason before an unconstrained reply."""
+
     def __init__(self, tokenizer: Any, name: str, think: bool = False) -> None:
         if not tokenizer.chat_template:
-            raise SkillLeakError(f"{name} has no chat template. Use an instruct or chat model.")
+            raise SkillLeakError(
+                f"{name} has no Jinja chat template. Use an instruct or chat model that has one, "
+                "or serve this one and name it as openai:NAME."
+            )
         self.tokenizer, self._name, self._think = tokenizer, name, think
         self.tokens_of = lru_cache(maxsize=1024)(self._tokens_of)
-        added = tokenizer.added_tokens_decoder.values()
-        marks = [re.escape(token.content) for token in added if token.special]
-        self._control_marks = re.compile("|".join(marks) or "(?!)")
+        self._control_marks = _control_marks(tokenizer)
+        self._source = _FIXED_CLOCK + tokenizer.get_chat_template()
         self._has_system_role = self._keeps_system_message()
+        self._before_answer = self._text_before_answer()
 
     def encode(self, chat: Chat, answer_at_once: bool = False) -> Prompt:
-        text = self._render(chat)
+        """Encode a chat. With `answer_at_once`, the next token is the first of the answer."""
+        think = self._think and not answer_at_once
+        text = self._render(chat, think)
         opening, closing = left_open(text)
-        if opening and (answer_at_once or not self._think):
-            text, opening = f"{text}{closing}\n\n", ""
+        if not think:
+            text, opening = text + (f"{closing}\n\n" if opening else self._before_answer), ""
         tokens = self.tokens_of(text)
-        blank = self.tokens_of(self._render(stem_of(chat)))
+        blank = self.tokens_of(self._render(stem_of(chat), think))
         return Prompt(tokens, min(common_length(tokens, blank), len(tokens) - 1), opening)
 
     def encode_turn(self, chat: Chat, answer_at_once: bool = False) -> Prompt:
@@ -77,21 +107,43 @@ class ChatTemplate:
         # The template alone decides whether there is a BOS token.
         return tuple(self.tokenizer.encode(text, add_special_tokens=False, verbose=False))
 
-    def _render(self, chat: Chat) -> str:
+    def _render(self, chat: Chat, think: bool) -> str:
         chat = [{**message, "content": self._as_text(message["content"])} for message in chat]
         try:
-            return self._apply(chat if self._has_system_role else fold_system(chat))
+            return self._apply(chat if self._has_system_role else fold_system(chat), think)
         except TemplateError as error:
             raise SkillLeakError(f"The chat template of {self._name} refused: {error}") from error
 
     def _as_text(self, content: str) -> str:
-        """Breaks up control tokens in a message, which could otherwise end its turn."""
-        return self._control_marks.sub(lambda mark: f"{mark[0][0]} {mark[0][1:]}", content)
+        """Breaks up control marks in a message, which could end its turn or switch the model."""
+        return self._control_marks.sub(r"\1 ", content)
 
-    def _apply(self, chat: Chat) -> str:
+    def _apply(self, chat: Chat, think: bool = False) -> str:
         return self.tokenizer.apply_chat_template(
-            chat, tokenize=False, add_generation_prompt=True, enable_thinking=self._think
+            chat,
+            tokenize=False,
+            add_generation_prompt=True,
+            enable_thinking=think,
+            chat_template=self._source,
         )
+
+    def _text_before_answer(self) -> str:
+        """What skips the reasoning of a model that would start it unasked, and has no switch."""
+        question = {"role": "user", "content": "Hi"}
+        prompt = self._render([question], think=False)
+        for opening, closing in BLOCKS.items():
+            earlier = {"role": "assistant", "content": f"{opening}reasoned{closing}answered"}
+            try:
+                history = self._apply([question, earlier, question])
+            except TemplateError:  # as gpt-oss does, over channels in a message
+                continue
+            # Such a template drops earlier reasoning, or asks for some in its own system message.
+            reasons = ("answered" in history and "reasoned" not in history) or opening in prompt
+            skipped = prompt.rstrip().endswith(closing) or prompt != self._render([question], True)
+            if reasons and not skipped and closing != FINAL_CHANNEL:
+                return f"{opening}\n\n{closing}\n\n"
+        in_channels = FINAL_CHANNEL in self._source
+        return FINAL_CHANNEL if in_channels and not prompt.endswith(FINAL_CHANNEL) else ""
 
     def _keeps_system_message(self) -> bool:
         """Some templates refuse a system message, and some drop it without a word."""

@@ -4,21 +4,29 @@ import os
 from functools import cached_property
 from importlib.util import find_spec
 from typing import Any
+from unittest.mock import patch
+
+from transformers import DynamicCache, DynamicLayer
+from transformers.cache_utils import DynamicSlidingWindowLayer as SlidingLayer
 
 from skill_runner import hardware
+from skill_runner.backbones import gpu_plan
 from skill_runner.backbones.interface import (
     BatchLimit,
     Completion,
     Generation,
     ModelOptions,
     Scoring,
+    without_secrets,
 )
 from skill_runner.backbones.local import LocalEngine
 from skill_runner.backbones.template import Tokens
+from skill_runner.backbones.usage import open_account
 from skill_runner.cache import chunks
 from skill_runner.errors import SkillLeakError
 
 _TOKEN_IDS_A_REQUEST = 20  # vLLM's default cap on log-probabilities
+_GPU_SHARE = "gpu_memory_utilization"
 
 
 class VllmEngine(LocalEngine):
@@ -31,36 +39,46 @@ class VllmEngine(LocalEngine):
             )
         if options.dtype == "int8":
             raise SkillLeakError(f"--dtype int8 is for transformers. Use hf:{name}.")
-        os.environ["VLLM_NO_USAGE_STATS"] = "1"
-        os.environ.setdefault("VLLM_LOGGING_LEVEL", "WARNING")
-        os.environ.setdefault("VLLM_LOGGING_STREAM", "ext://sys.stderr")
         super().__init__(name, options)
-        public = {
-            k: v for k, v in options.engine_args.items() if not k.endswith(("_token", "_key"))
+        self.identity = self.describe(
+            "vllm", dtype=options.dtype, engine_args=without_secrets(options.engine_args)
+        )
+        self._on_gpu = hardware.best_device() == "cuda"
+        if self._on_gpu:
+            gpu_plan.enrol(self)
+        self._environment = {
+            # A fork fails once this process has so much as asked whether there is a GPU.
+            "VLLM_WORKER_MULTIPROC_METHOD": "spawn",
+            "VLLM_BATCH_INVARIANT": os.environ.get("VLLM_BATCH_INVARIANT")
+            or str(int(self._can_be_batch_invariant())),
         }
-        self.identity = self.describe("vllm", dtype=options.dtype, engine_args=public)
+        self.usage = open_account(name)
+        self.usage.settings = self._arguments() | self._environment
 
     @cached_property
     def llm(self) -> Any:
+        os.environ["VLLM_NO_USAGE_STATS"] = "1"
+        os.environ.setdefault("VLLM_LOGGING_LEVEL", "WARNING")
+        os.environ.setdefault("VLLM_LOGGING_STREAM", "ext://sys.stderr")
         from vllm import LLM
 
-        arguments = {
-            "model": self.checkpoint.name,
-            "dtype": self.options.dtype,
-            "max_model_len": self.context,
-            "tensor_parallel_size": self.options.tensor_parallel,
-            "enable_prefix_caching": True,
-            "generation_config": "vllm",  # not the model's own sampling defaults
-            "structured_outputs_config": {"backend": "guidance", "disable_any_whitespace": True},
-            **self.loader_args,
-        }
-        if hardware.best_device() == "cpu":
-            # On a CPU, vLLM crashes when it splits the prompt of a seeded request.
-            arguments |= {"enable_chunked_prefill": False, "max_num_batched_tokens": self.context}
-        try:
-            return LLM(**arguments | self.options.engine_args)
-        except (RuntimeError, TypeError, ValueError) as error:
-            raise SkillLeakError(f"vLLM could not start {self.checkpoint.name}: {error}") from error
+        arguments = self._arguments() | self.loader_args | {"model": self.checkpoint.source}
+        if self._on_gpu:
+            share = gpu_plan.claim(self, grows=_GPU_SHARE not in self.options.engine_args)
+            arguments[_GPU_SHARE] = self.usage.settings[_GPU_SHARE] = share
+        # The engine's process inherits these. They are undone, as the next model's may differ.
+        with patch.dict(os.environ, self._environment):
+            try:
+                return LLM(**arguments | self.options.engine_args)
+            except (RuntimeError, TypeError, ValueError) as error:
+                gpu_plan.release(self)
+                message = f"vLLM could not start {self.checkpoint.name}: {error}"
+                raise SkillLeakError(message) from error
+
+    def gpu_bytes(self) -> float:
+        if share := self.options.engine_args.get(_GPU_SHARE):
+            return share * hardware.gpu_memory()
+        return super().gpu_bytes() / self.options.tensor_parallel
 
     def generate(self, requests: list[Generation]) -> list[Completion]:
         prompts = [self.template.encode(each.chat, each.constrained) for each in requests]
@@ -112,6 +130,38 @@ class VllmEngine(LocalEngine):
             llm.llm_engine.engine_core.shutdown()
             del llm
             hardware.release_memory()
+        gpu_plan.release(self)
+
+    def _arguments(self) -> dict[str, Any]:
+        """Those of `vllm.LLM` that we choose, and that name nothing of this machine."""
+        arguments = {
+            "dtype": self.options.dtype,
+            "seed": 0,
+            "max_model_len": self.context,
+            "tensor_parallel_size": self.options.tensor_parallel,
+            "enable_prefix_caching": True,
+            "generation_config": "vllm",  # not the model's own sampling defaults
+            "tokenizer_mode": "hf",  # the one that made the prompts, and that grammars can use
+            "language_model_only": True,
+            "structured_outputs_config": {"backend": "guidance", "disable_any_whitespace": True},
+        }
+        if not self._on_gpu:
+            # On a CPU, vLLM crashes when it splits the prompt of a seeded request.
+            arguments |= {"enable_chunked_prefill": False, "max_num_batched_tokens": self.context}
+        return {k: v for k, v in arguments.items() if k not in self.options.engine_args}
+
+    def _can_be_batch_invariant(self) -> bool:
+        """Whether vLLM has kernels whose results do not depend on the batch, for this model.
+
+        It refuses to start where it has none, as for recurrent layers and some quantized experts.
+        """
+        if not (self._on_gpu and hardware.cuda_capability() >= (9, 0)):
+            return False
+        layers = DynamicCache(config=self.whole_config).layers
+        recurrent = any(type(each) not in (DynamicLayer, SlidingLayer) for each in layers)
+        quantized = getattr(self.whole_config, "quantization_config", None)
+        chosen = {"quantization", "attention_backend", "attention_config", "kv_cache_dtype"}
+        return not (recurrent or quantized or chosen & self.options.engine_args.keys())
 
     def _sampling(self, request: Generation) -> dict[str, Any]:
         return {
