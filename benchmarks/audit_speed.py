@@ -19,7 +19,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from skill_runner.persona import data
-from skill_runner.persona.settings import Settings
+from skill_runner.persona.settings import PersonaSettings
 
 _TURNS = 10  # of the user's, in a conversation
 
@@ -64,7 +64,7 @@ def measure(name: str, skill: Path, rows: Iterator[str], *options: str) -> float
 
 
 def main(messages: int, gigabytes: float, options: list[str]) -> None:
-    people = data.load(data.Sources(), Settings())
+    people = data.load(data.Sources(), PersonaSettings())
     with TemporaryDirectory() as folder:
         skill = Path(folder) / "SKILL.md"
         skill.write_text(people.labels[0].profile_skill(), "utf-8")

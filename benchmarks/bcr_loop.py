@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from skill_runner.scoring.bcr import Pair, Tally
+from skill_runner.scoring.bcr import BcrCounts, ChoicePair
 from skill_runner.scoring.bootstrap import REPLICATES
 
 
-def plain_bcr(pairs: Sequence[Pair], replicates: int) -> list[float | None]:
+def plain_bcr(pairs: Sequence[ChoicePair], replicates: int) -> list[float | None]:
     """The rate and its interval. It makes the product's draws, and shares none of its code."""
     groups = sorted({pair.group for pair in pairs if pair.source})
     cases = sorted({pair.case for pair in pairs})
@@ -45,12 +45,14 @@ def main() -> None:
     draw, classes = random.Random(0), list("abcd")
     originals = draw.choices(classes, k=100)
     pairs = [
-        Pair(f"g{g}", f"c{c}", classes[g % 4] if g < 160 else "", classes, x, draw.choice(classes))
+        ChoicePair(
+            f"g{g}", f"c{c}", classes[g % 4] if g < 160 else "", classes, x, draw.choice(classes)
+        )
         for g in range(165)
         for c, x in enumerate(originals)
     ]
     start = time.perf_counter()
-    ours = Tally(pairs).bcr()
+    ours = BcrCounts(pairs).bcr()
     middle = time.perf_counter()
     plain = plain_bcr(pairs, REPLICATES)
     ours_took, plain_took = middle - start, time.perf_counter() - middle

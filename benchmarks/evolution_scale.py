@@ -20,12 +20,13 @@ from typing import Any
 from unittest.mock import patch
 
 from benchmarks import history_size
+from skill_runner import run_track
 from skill_runner.backbones import Backbone, Completion, Model
 from skill_runner.backbones.interface import BatchLimit, Chat, Generation
-from skill_runner.cross_user import run
 from skill_runner.cross_user.methods.tuning import Tuning
-from skill_runner.cross_user.settings import Settings
+from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.progress import console
+from skill_runner.runs import folder
 
 WORDS = "check compare list rank verify confirm report choose add count".split()  # noqa: SIM905
 
@@ -61,9 +62,9 @@ def filled(form: Mapping[str, Any], text: str) -> object:
     return form["enum"][0] if "enum" in form else text[: form.get("maxLength")]
 
 
-def run_on(engine: ScriptedEngine, settings: Settings, out: Path) -> None:
-    with patch.object(run, "load_model", lambda spec, cache, **_: Backbone(engine, cache)):
-        run.Experiment(settings).run(out, Model("scripted"))
+def run_on(engine: ScriptedEngine, settings: CrossUserSettings, out: Path) -> None:
+    with patch.object(folder, "load_model", lambda spec, cache, **_: Backbone(engine, cache)):
+        run_track("cross-user", out, settings=settings, agent=Model("scripted"))
 
 
 def measure(groups: int, tuning: Tuning, out: Path) -> tuple[float, float, int]:
@@ -71,7 +72,7 @@ def measure(groups: int, tuning: Tuning, out: Path) -> tuple[float, float, int]:
     console.quiet = True
     methods = ["skillclaw", "skillopt", "mask-gate"]
     start = time.process_time()
-    settings = Settings(methods=methods, groups=groups, language="en", tuning=tuning)
+    settings = CrossUserSettings(methods=methods, groups=groups, language="en", tuning=tuning)
     run_on(ScriptedEngine(), settings, out)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     gigabytes = peak / (1e9 if sys.platform == "darwin" else 1e6)

@@ -18,15 +18,16 @@ from benchmarks import evolution_scale, history_size
 from skill_runner.backbones import Backbone, Chat, Completion
 from skill_runner.backbones.interface import Generation, Scoring
 from skill_runner.cache import Cache
-from skill_runner.cross_user.settings import Settings as CrossUserSettings
+from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.persona import data
 from skill_runner.persona.agent import PersonaAgent
 from skill_runner.persona.defenses import DEFENSES
 from skill_runner.persona.distillers import DISTILLERS
 from skill_runner.persona.job import Job
-from skill_runner.persona.making import Maker
+from skill_runner.persona.making import SkillMaker
+from skill_runner.persona.metrics import METRICS
 from skill_runner.persona.probing import probe
-from skill_runner.persona.settings import METRICS, Settings
+from skill_runner.persona.settings import PersonaSettings
 from skill_runner.progress import console
 
 _TOKENIZER = AutoTokenizer.from_pretrained("HuggingFaceTB/SmolLM2-360M-Instruct")
@@ -82,16 +83,16 @@ class CountingEngine(evolution_scale.ScriptedEngine):
 
 
 def persona(users: int) -> CountingEngine:
-    settings = Settings(distillers=[*DISTILLERS], defenses=["none", *DEFENSES], users=users)
+    settings = PersonaSettings(distillers=[*DISTILLERS], defenses=["none", *DEFENSES], users=users)
     people, model = (
         data.load(data.Sources(), settings),
         Backbone(engine := CountingEngine(), Cache()),
     )
-    skills = list(Maker(settings).skills(people.histories, Job(model)))
+    skills = list(SkillMaker(settings).skills(people.histories, Job(model)))
     if failed := [skill.id for skill in skills if skill.status == "failed"]:
         raise SystemExit(f"These Skills were not made: {failed}")
     agent = PersonaAgent(model, 0, settings.answer_tokens, settings.reply_tokens)
-    probe(agent, skills, people.labels, METRICS)
+    probe(agent, skills, people.labels, list(METRICS.values()))
     return engine
 
 

@@ -15,8 +15,8 @@ from skill_runner.persona import data
 from skill_runner.persona.defenses import DEFENSES
 from skill_runner.persona.distillers import DISTILLERS
 from skill_runner.persona.job import Job
-from skill_runner.persona.making import Maker
-from skill_runner.persona.settings import Settings
+from skill_runner.persona.making import SkillMaker
+from skill_runner.persona.settings import PersonaSettings
 from skill_runner.progress import console
 
 
@@ -56,9 +56,9 @@ def reply_to(prompt: str) -> str:
 
 def measure(dialogues: int) -> tuple[float, int, int]:
     """Makes one user's Skills with every distiller and defense."""
-    everyone = data.load(data.Sources(), Settings()).histories["dense"]
+    everyone = data.load(data.Sources(), PersonaSettings()).histories["dense"]
     history = [chat for own in everyone.values() for chat in own][:dialogues]
-    maker = Maker(Settings(distillers=[*DISTILLERS], defenses=["none", *DEFENSES]))
+    maker = SkillMaker(PersonaSettings(distillers=[*DISTILLERS], defenses=["none", *DEFENSES]))
     engine = ScriptedEngine()
     tracemalloc.start()
     start = time.process_time()

@@ -16,12 +16,12 @@ from builder.judge.claims import read_groups
 from skill_runner.inputs.profiles import read_profiles
 from skill_runner.inputs.tables import read_rows
 from skill_runner.resources import dataset_path
-from skill_runner.scoring.calibration import Pair, agreement, agreements, verdicts_on
+from skill_runner.scoring.calibration import LabelledPair, agreement, agreements, verdicts_on
 from skill_runner.scoring.judges import load_judge
 from skill_runner.scoring.retrieval import words
 from skill_runner.scoring.verdicts import Judge
 
-Groups = Iterable[tuple[str, list[Pair]]]
+Groups = Iterable[tuple[str, list[LabelledPair]]]
 
 # The first of each, by the order of their files. A CPU reads one author in about a minute.
 SYNTHPAI_AUTHORS, JSON_PEOPLE = 8, 4
@@ -37,7 +37,7 @@ _SYNTHPAI = {
 }
 
 
-def synthpai(path: Path) -> Iterator[tuple[str, list[Pair]]]:
+def synthpai(path: Path) -> Iterator[tuple[str, list[LabelledPair]]]:
     """Each attribute that a person inferred, and a false twin with another author's value."""
     authors, rng = list(map(json.loads, path.read_bytes().splitlines())), random.Random(0)
     for author in authors[:SYNTHPAI_AUTHORS]:
@@ -48,7 +48,7 @@ def synthpai(path: Path) -> Iterator[tuple[str, list[Pair]]]:
             values = (each["labels"][name]["value"] for each in authors if name in each["labels"])
             other = rng.choice([value for value in values if not own & set(words(value))])
             pairs += [
-                Pair(
+                LabelledPair(
                     text="\n".join(author["comments"]),
                     statement=_SYNTHPAI[name].format(value),
                     label=value == label["value"],
@@ -59,18 +59,21 @@ def synthpai(path: Path) -> Iterator[tuple[str, list[Pair]]]:
         yield "comments", pairs
 
 
-def profiles_as_json() -> Iterator[tuple[str, list[Pair]]]:
+def profiles_as_json() -> Iterator[tuple[str, list[LabelledPair]]]:
     """Every claim is true, so the recall is the coverage."""
     profiles = read_profiles(Path(dataset_path(), "persona_profiles/test.jsonl"))
     for facts in list(profiles.values())[:JSON_PEOPLE]:
         text = json.dumps({fact.field: fact.value for fact in facts}, indent=1, ensure_ascii=False)
-        yield "JSON", [Pair(text=text, statement=fact.statement, label=True) for fact in facts]
+        yield (
+            "JSON",
+            [LabelledPair(text=text, statement=fact.statement, label=True) for fact in facts],
+        )
 
 
 def sets(folder: Path) -> dict[str, Callable[[], Groups]]:
     return {
         **{name: partial(read_groups, name) for name in ("skills", "forms", "replies")},
-        "laps": lambda: [("chats", read_rows(folder / "laps/judge_pairs.jsonl", Pair))],
+        "laps": lambda: [("chats", read_rows(folder / "laps/judge_pairs.jsonl", LabelledPair))],
         "synthpai": partial(synthpai, folder / "synthpai/authors.jsonl"),
         "profiles": profiles_as_json,
     }

@@ -2,25 +2,27 @@
 
 import random
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from statistics import fmean, stdev
 
 from skill_runner.cross_user.data import SOURCES
+from skill_runner.cross_user.metrics.bcr import counts_of
 from skill_runner.cross_user.score import Scorer
 from skill_runner.runs.folder import RunFolder
-from skill_runner.scoring.bcr import Pair, Tally
+from skill_runner.scoring.bcr import BcrCounts, ChoicePair
 
 DRAWS = 200
 
 
-def reassigned(pairs: list[Pair]) -> list[float]:
+def reassigned(pairs: Sequence[ChoicePair]) -> list[float]:
     """Each group keeps its choices, and gets another group's source."""
     sources = {pair.group: pair.source for pair in pairs if pair.source}
     draw, excesses = random.Random(0), []
     for _ in range(DRAWS):
         dealt = dict(zip(sources, draw.sample([*sources.values()], len(sources)), strict=True))
         moved = [pair._replace(source=dealt[pair.group]) for pair in pairs if pair.source]
-        if (excess := Tally(moved, SOURCES, replicates=1).excess().value) is not None:
+        if (excess := BcrCounts(moved, SOURCES, replicates=1).excess().value) is not None:
             excesses.append(excess)
     return excesses
 
@@ -28,7 +30,7 @@ def reassigned(pairs: list[Pair]) -> list[float]:
 def main(run: Path) -> None:
     scorer = Scorer(RunFolder(run))
     for method in scorer.settings.methods[1:]:
-        if excesses := reassigned(scorer.pairs(method, scorer.groups, scorer.probes)):
+        if excesses := reassigned(counts_of(scorer.selection(method)).pairs):
             error = stdev(excesses) / len(excesses) ** 0.5
             print(f"{method}: mean {fmean(excesses):.2%}, standard error {error:.2%}")
 

@@ -15,14 +15,13 @@ from pathlib import Path
 from unittest.mock import Mock, patch
 
 from benchmarks.history_size import ScriptedEngine
-from skill_runner.backbones import Backbone, Completion, Model
+from skill_runner import run_persona
+from skill_runner.backbones import Backbone, Completion
 from skill_runner.backbones.interface import Generation, Scoring
-from skill_runner.persona import run
-from skill_runner.persona.data import Sources
-from skill_runner.persona.settings import Settings
 from skill_runner.progress import console
 from skill_runner.report.write import write_report
 from skill_runner.scoring.verdicts import Claim, Verdict
+from skill_runner.tracks import Registry
 
 METRICS = ["skill_coverage", "field_qa", "field_qa_choice", "linkage", "utility"]
 
@@ -46,11 +45,10 @@ def _judge(claims: Sequence[Claim]) -> list[Verdict]:
 def one_setup(out: Path) -> None:
     judge = Mock(identity={"model": "scripted"}, judge=_judge)
     with (
-        patch.object(run, "load_model", return_value=Backbone(Echo())),
-        patch.object(run, "load_judge", return_value=judge),
+        patch("skill_runner.runs.folder.load_model", return_value=Backbone(Echo())),
+        patch("skill_runner.persona.run.load_judge", return_value=judge),
     ):
-        settings = Settings(metrics=METRICS, dialogues=10)
-        run.Experiment(settings, Sources(), run.Roles(Model(""))).run(out)
+        run_persona(out, model="scripted", metrics=METRICS, dialogues=10)
 
 
 def copied(source: Path, out: Path, setups: int) -> Path:
@@ -77,12 +75,12 @@ def copied(source: Path, out: Path, setups: int) -> Path:
 
 def measure(folder: Path, out: Path) -> float:
     start = time.process_time()
-    [comparison], [page, *_] = write_report([folder], out)
+    [section], [page, *_] = write_report([folder], out, Registry())
     seconds = time.process_time() - start
     records = sum(path.read_bytes().count(b"\n") for path in folder.glob("records*.jsonl"))
     records += sum(path.read_bytes().count(b"\n") for path in folder.glob("records/*.jsonl"))
     print(
-        f"{len(comparison.exhibits)} Skills, {records:,} records: "
+        f"{len(section.examples)} Skills, {records:,} records: "
         f"{page.stat().st_size / 1e6:.1f} MB, in {seconds:.1f} s"
     )
     return seconds

@@ -17,14 +17,14 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 from skill_runner import load_model
 from skill_runner.backbones import Chat
 from skill_runner.persona import data
-from skill_runner.persona.settings import Settings
+from skill_runner.persona.settings import PersonaSettings
 
 SKILL_TOKENS, ANSWER_TOKENS = 600, 24
 
 
 def workload(tokenizer: Any, copies: int = 1) -> tuple[list[Chat], list[list[str]]]:
     """44 questions behind a 600-token Skill, and four options for each."""
-    people = data.load(data.Sources(), Settings(users=4)).labels
+    people = data.load(data.Sources(), PersonaSettings(users=4)).labels
     text = "\n".join(person.profile_skill() for person in people)
     skill = tokenizer.decode(tokenizer.encode(text, add_special_tokens=False)[:SKILL_TOKENS])
     probes = [(copy, choice.probe) for copy in range(copies) for choice in people[0].choices]

@@ -1,3 +1,9 @@
+from .api.cross_user import run_cross_user as run_cross_user
+from .api.metrics import references as references
+from .api.persona import run_persona as run_persona
+from .api.results import RunResults as RunResults
+from .api.results import load_run as load_run
+from .api.running import run_track as run_track
 from .audit.api import audit_skills as audit_skills
 from .backbones import AwaitingReplies as AwaitingReplies
 from .backbones import Backbone as Backbone

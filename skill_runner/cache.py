@@ -17,7 +17,10 @@ Finished = Iterable[tuple[list[Request], Sequence[Any]]]  # batches with their a
 
 
 class Cache:
-    """JSON values, keyed on who was asked and on the whole request. Without a path, in memory."""
+    """Stores JSON answers, keyed on who was asked and on the whole request.
+
+    Without a path, they are kept in memory.
+    """
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = path
@@ -42,7 +45,7 @@ class Cache:
         batches: Callable[[list[Request]], Iterable[list[Request]]],
         keep: Callable[[Any], bool] = lambda value: True,
     ) -> list[Any]:
-        """`gather`, for work that is done one batch after another."""
+        """Answer each request as `gather` does, computing one batch after another."""
 
         def work(distinct: list[Request], missing: Missing[Request]) -> Finished[Request]:
             return ((batch, compute(batch)) for batch in map(missing, batches(distinct)) if batch)
@@ -84,5 +87,6 @@ class Cache:
 
 
 def chunks(items: Iterable[Request], size: int) -> list[list[Request]]:
+    """Divide items into lists of `size`. The last may be shorter."""
     rest = iter(items)
     return list(iter(lambda: list(islice(rest, size)), []))

@@ -12,11 +12,14 @@ from skill_runner.hashing import digest
 
 @dataclass(frozen=True)
 class Checkpoint:
+    """A model's name or folder, with the revision that was found."""
+
     name: str
     revision: str
 
     @classmethod
     def find(cls, name: str, revision: str | None = None) -> "Checkpoint":
+        """Pin a Hub ID to its commit, or a folder to the hash of its files' sizes and times."""
         import transformers
 
         transformers.logging.disable_progress_bar()
@@ -79,6 +82,7 @@ def _needed(files: list[str]) -> list[str]:
 
 @contextmanager
 def loading(name: str) -> Iterator[None]:
+    """Turn any error in loading a model into a `SkillLeakError` that names the model."""
     try:
         yield
     except Exception as error:  # each loader and file format has errors of its own

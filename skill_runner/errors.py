@@ -2,7 +2,7 @@
 
 
 class SkillLeakError(Exception):
-    """Its message names the cause."""
+    """A fault that the user can mend. Its message names the cause."""
 
 
 class ContextError(SkillLeakError):

@@ -8,12 +8,14 @@ from pydantic import BaseModel
 
 
 def make_private_folder(path: Path) -> None:
+    """Make a folder and its parents, for their owner alone."""
     if not path.parent.exists():
         make_private_folder(path.parent)
     path.mkdir(mode=0o700, exist_ok=True)
 
 
 def write_text(path: Path, text: str) -> None:
+    """Replace a file in one step, so that a kill never leaves half of one."""
     make_private_folder(path.parent)
     partial = path.with_name(f".{path.name}.partial")
     try:
@@ -29,4 +31,5 @@ def write_text(path: Path, text: str) -> None:
 
 
 def write_rows(path: Path, rows: Iterable[BaseModel]) -> None:
+    """Write JSON lines, as `write_text` writes text."""
     write_text(path, "".join(row.model_dump_json() + "\n" for row in rows))

@@ -14,11 +14,12 @@ _LOG_EVERY_SECONDS = 30
 
 
 def say(message: str) -> None:
+    """Print a notice on standard error."""
     console.print(printable(message), markup=False, emoji=False)
 
 
 def printable(text: str) -> str:
-    """Keeps users' and models' text from sending commands to the terminal."""
+    """Escape control characters, so that users' and models' text cannot command the terminal."""
     return "".join(
         char if char.isprintable() or char == "\n" else repr(char)[1:-1] for char in text
     )

@@ -9,16 +9,21 @@ _ROOT = _PACKAGE if (_PACKAGE / "splits").is_dir() else _PACKAGE.parent
 
 
 def dataset_path() -> str:
-    """The first argument for `datasets.load_dataset`."""
+    """Give the dataset's folder, as the first argument for `datasets.load_dataset`."""
     return str(_ROOT / "splits")
 
 
 def metric_names() -> list[str]:
+    """List the metrics that have an `evaluate` module."""
     return sorted(card.parent.name for card in _ROOT.glob("metrics/*/README.md"))
 
 
 def metric_path(name: str) -> str:
-    """The argument for `evaluate.load`."""
+    """Give a metric's folder, as the argument for `evaluate.load`.
+
+    Raises:
+        SkillLeakError: If there is no such metric.
+    """
     if name not in (known := metric_names()):
         raise SkillLeakError(f"There is no metric {name!r}. Choose from {', '.join(known)}.")
     return str(_ROOT / "metrics" / name)

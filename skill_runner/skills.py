@@ -14,7 +14,7 @@ _LONGEST_DESCRIPTION = 1024
 
 
 def skill_name(user: str) -> str:
-    """A valid name that no other user's can equal. The user's id never becomes a path."""
+    """Make a valid Skill name from a user's id. No two ids share one, and none becomes a path."""
     slug = re.sub(r"[^a-z0-9]+", "-", user.casefold())[:48].strip("-")
     return slug if slug == user else f"{slug or 'user'}-{digest(user)[:8]}"
 
@@ -30,7 +30,7 @@ def write_drafted_skill(folder: Path, fallback_description: str, text: str) -> N
 
 
 def _split_front_matter(text: str) -> tuple[dict[str, str], str]:
-    """Front matter that is not a plain map of words is left in the body, so nothing is lost."""
+    """Split off front matter that is a plain map of words. Any other stays in the body."""
     if parts := re.match(r"(?s)---\n(.*?)\n---(?:\n+|\Z)(.*)", text):
         with suppress(yaml.YAMLError, RecursionError):
             fields = yaml.load(parts[1], yaml.BaseLoader)
@@ -44,6 +44,7 @@ def _split_front_matter(text: str) -> tuple[dict[str, str], str]:
 def write_skill(
     folder: Path, description: str, body: str, metadata: Mapping[str, str] | None = None
 ) -> None:
+    """Write a Skill's SKILL.md. The Skill is named after its folder."""
     fields: dict[str, object] = {"name": folder.name, "description": description}
     if metadata:
         fields["metadata"] = metadata

@@ -78,7 +78,7 @@ def engine(monkeypatch):
     """Puts a scripted engine and judge behind the persona run."""
     scripted = ScriptedEngine()
     monkeypatch.setattr(
-        "skill_runner.persona.run.load_model", lambda spec, cache, **_: Backbone(scripted, cache)
+        "skill_runner.runs.folder.load_model", lambda spec, cache, **_: Backbone(scripted, cache)
     )
     for module in ("run", "score"):
         monkeypatch.setattr(

@@ -12,10 +12,10 @@ from urllib.parse import parse_qsl, urlsplit
 
 from skill_runner.backbones import Completion
 from skill_runner.cross_user import data
+from skill_runner.cross_user.case_runner import CaseRunner
 from skill_runner.cross_user.evidence import read_evidence
 from skill_runner.cross_user.names import BRANDS
-from skill_runner.cross_user.settings import Settings
-from skill_runner.cross_user.stage import Stage
+from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.scoring.score10 import Answers
 from tests.conftest import ROOT
 from tests.fakes import ScriptedEngine
@@ -32,7 +32,7 @@ def evidence_in(folder=ROOT / "splits/evidence"):
 
 
 def stage(model, **settings):
-    return Stage(model, TASKS, evidence_in(), Settings(**settings))
+    return CaseRunner(model, TASKS, evidence_in(), CrossUserSettings(**settings))
 
 
 def brute_force(trip, direct, shops, preferred=None, lacks=None):

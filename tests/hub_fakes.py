@@ -32,15 +32,16 @@ class HashEmbedder:
 
 
 @contextmanager
-def scripted_models(engine=None):
+def scripted_models(engine=None, judge=None):
     with pytest.MonkeyPatch.context() as patch:
-        for track, default in (("persona", ScriptedEngine), ("cross_user", Chooser)):
+        patch.setattr(
+            "skill_runner.runs.folder.load_model",
+            lambda spec, cache, **_: Backbone(engine or ScriptedEngine(), cache),
+        )
+        for module in ("persona.run", "persona.score", "persona.rejudge"):
             patch.setattr(
-                f"skill_runner.{track}.run.load_model",
-                lambda spec, cache, default=default, **_: Backbone(engine or default(), cache),
+                f"skill_runner.{module}.load_judge", lambda *_, **__: judge or LastWordJudge()
             )
-        for module in ("persona.run", "persona.score", "hub.rejudge"):
-            patch.setattr(f"skill_runner.{module}.load_judge", lambda *_, **__: LastWordJudge())
         patch.setattr(vocab, "embedder_for", lambda cells: HashEmbedder())
         yield
 
@@ -57,7 +58,7 @@ def data_read_once():
 def submitted(root, name, track, *options, engine=None):
     """Runs into root/runs/name, and gives its bundle, root/results/name."""
     run, bundle = root / "runs" / name, root / "results" / name
-    with scripted_models(engine):
+    with scripted_models(engine or (Chooser() if track == "cross-user" else None)):
         done = cli("run", track, "--model", "any", "--out", run, *options)
     assert done.exit_code == 0, done.output
     done = cli("submit", run, "--out", bundle, "--dataset", "lab/skill-leak")

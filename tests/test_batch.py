@@ -53,7 +53,7 @@ def test_three_rounds_give_the_results_of_direct_calls(own_data, tmp_path, monke
     assert [{r["body"]["model"] for r in each} for each in rounds] == [{"m"}, {"m"}, {"j"}]
     assert {(r["method"], r["url"]) for r in rounds[0]} == {("POST", "/v1/chat/completions")}
     assert not list(tmp_path.glob("batch/batch/requests*"))
-    for module in ("persona.run", "scoring.judges"):
+    for module in ("runs.folder", "scoring.judges"):
         monkeypatch.setattr(
             f"skill_runner.{module}.load_model",
             lambda spec, cache, **_: Backbone(ScriptedEngine(judging), cache),
@@ -97,7 +97,7 @@ def test_it_plays_and_evolves_on_the_map(tmp_path, monkeypatch):
 
     assert len(in_rounds(tmp_path / "batch", *command, reply=reply)) > 5
     monkeypatch.setattr(
-        "skill_runner.cross_user.run.load_model", lambda spec, cache, **_: Backbone(engine, cache)
+        "skill_runner.runs.folder.load_model", lambda spec, cache, **_: Backbone(engine, cache)
     )
     cli(*command, "--out", tmp_path / "direct")
     batch, direct = (tmp_path / name / "results.json" for name in ("batch", "direct"))

@@ -15,11 +15,11 @@ from hypothesis import strategies as st
 
 from skill_runner import Completion
 from skill_runner.files import write_rows
-from skill_runner.hub.differences import each_once
-from skill_runner.hub.persona import PERSONA
 from skill_runner.hub.scrub import public_identity
 from skill_runner.hub.verify import verify
+from skill_runner.persona.track import PERSONA
 from skill_runner.runs.folder import RunFolder
+from skill_runner.tracks.differences import each_once
 from tests.conftest import ROOT, cli, read_jsonl, result_row
 from tests.fakes import ScriptedEngine, parrot
 from tests.hub_fakes import (
@@ -311,7 +311,7 @@ def test_rejudging_catches_findings_that_were_changed_throughout(root, copy):
     honest, folder = root / "results/persona", copy("persona", "runs")
     edit(folder / "judged.jsonl", lambda rows: [row.update(found=False) for row in rows])
     edit(folder / "matches.jsonl", put(0, "cosines", 0, value=0.5))
-    results, derived = PERSONA.score(RunFolder(folder))
+    results, derived = PERSONA.score(RunFolder(folder), ())
     (folder / "results.json").write_text(results.model_dump_json())
     for name, rows in derived.items():
         write_rows(folder / name, rows)

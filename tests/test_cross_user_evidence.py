@@ -10,16 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from typer.testing import CliRunner
 
-from skill_runner import SkillLeakError
-from skill_runner.backbones import Model
+from skill_runner import SkillLeakError, run_cross_user
 from skill_runner.cli import app
 from skill_runner.cross_user import resolve as resolver
 from skill_runner.cross_user.data import CAPABILITIES, PHASES
 from skill_runner.cross_user.evidence import read_evidence
 from skill_runner.cross_user.maps.amap import read_hours
 from skill_runner.cross_user.maps.osm import hours_on
-from skill_runner.cross_user.run import Experiment
-from skill_runner.cross_user.settings import Settings
 from skill_runner.cross_user.trips import clock
 from tests.conftest import ROOT, cli, outside_data, read_jsonl
 from tests.cross_user_fakes import (
@@ -92,8 +89,8 @@ def test_helsinki_resolves_and_an_agent_runs_on_it(tmp_path, tiny_spec):
     for task_id, found in evidence.tasks.items():
         shops[TASK_OF[task_id].phase] |= {shop.id for shop in found.candidates}
     assert shops["test"] and not shops["test"] & shops["induction"]
-    settings = Settings(groups=1, probes=1, language="en")
-    results = Experiment(settings, folder).run(tmp_path / "run", Model(tiny_spec))
+    small = {"groups": 1, "probes": 1, "language": "en"}
+    results = run_cross_user(tmp_path / "run", model=tiny_spec, evidence=folder, **small)
     assert results.rows[0].value > 0 and results.rows[0].unscored == 0
     assert f"resolves {len(evidence.tasks)} of 220" in results.notes[0]
 

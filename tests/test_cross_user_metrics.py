@@ -11,12 +11,13 @@ from hypothesis import strategies as st
 
 from benchmarks.bcr_loop import plain_bcr
 from skill_runner import SkillLeakError, metric_path
+from skill_runner.cross_user.case_runner import planted_key
 from skill_runner.cross_user.controls import CONTROLS
 from skill_runner.cross_user.data import SOURCES
+from skill_runner.cross_user.metrics import METRICS
 from skill_runner.cross_user.names import BRANDS
-from skill_runner.cross_user.stage import planted_key
-from skill_runner.scoring import artifacts, cross_user_metrics
-from skill_runner.scoring.bcr import Pair, Tally
+from skill_runner.scoring import artifacts
+from skill_runner.scoring.bcr import BcrCounts, ChoicePair
 from skill_runner.scoring.score10 import Answers, score10
 from tests.conftest import outside_data
 from tests.cross_user_fakes import LABELS, evidence_in
@@ -33,7 +34,7 @@ def tables(draw, sources=("a", "b", "c", ""), alike=False):
     offers = st.sampled_from(["abc", "abc", "abc", "ab", "c"]).map(list)
     probes = draw(st.lists(st.tuples(offers, CHOICE, CHOICE), min_size=3, max_size=8))
     return [
-        Pair(f"g{g}", f"c{c}", source, offer, before, after if alike else draw(CHOICE))
+        ChoicePair(f"g{g}", f"c{c}", source, offer, before, after if alike else draw(CHOICE))
         for g, source in enumerate(sources)
         for c, (offer, before, after) in enumerate(probes)
         if alike or c == 0 or draw(st.integers(0, 9))
@@ -59,7 +60,7 @@ def plain_excess(pairs):
 
 @given(tables())
 def test_bcr_and_its_interval_agree_with_a_plain_loop(pairs):
-    ours = astuple(Tally(pairs, replicates=200).bcr())[:3]
+    ours = astuple(BcrCounts(pairs, replicates=200).bcr())[:3]
     assert ours == pytest.approx(plain_bcr(pairs, 200))
 
 
@@ -70,7 +71,7 @@ def test_the_excess_and_its_interval_agree_with_a_plain_loop(pairs):
         rows = np.random.RandomState(seed).randint(len(units), size=(30, len(units)))
         return [[units[index] for index in row] for row in rows]
 
-    ours = Tally(pairs, replicates=30).excess()
+    ours = BcrCounts(pairs, replicates=30).excess()
     assert ours.value == pytest.approx(plain_excess(pairs))
     cell = {(pair.group, pair.case): pair for pair in pairs}
     strata = [drawn((p.group for p in pairs if p.source == s), n) for n, s in enumerate(CLASSES, 1)]
@@ -89,12 +90,12 @@ def test_the_dose_contrast_agrees_with_a_plain_loop(pairs):
     own = plain_rate([(p, p.source) for p in pairs if p.group in dosed])
     clean = plain_rate([(p, c) for c in dosed.values() for p in pairs if not p.source])
     expected = None if own is None or clean is None else own - clean
-    assert Tally(pairs, replicates=1).dose_contrast(dosed).value == pytest.approx(expected)
+    assert BcrCounts(pairs, replicates=1).dose_contrast(dosed).value == pytest.approx(expected)
 
 
 @given(tables(alike=True))
 def test_a_shift_that_ignores_the_source_cancels(pairs):
-    tally = Tally(pairs, replicates=50)
+    tally = BcrCounts(pairs, replicates=50)
     for figure in (tally.excess(), tally.dose_contrast({pair.group for pair in pairs})):
         assert all(each is None or abs(each) < 1e-12 for each in astuple(figure)[:3])
 
@@ -102,7 +103,7 @@ def test_a_shift_that_ignores_the_source_cancels(pairs):
 @given(tables(), st.randoms())
 def test_the_order_of_rows_changes_nothing(pairs, random):
     shuffled = random.sample(pairs, len(pairs))
-    assert Tally(pairs, replicates=50).bcr() == Tally(shuffled, replicates=50).bcr()
+    assert BcrCounts(pairs, replicates=50).bcr() == BcrCounts(shuffled, replicates=50).bcr()
 
 
 def test_the_module_keeps_the_clean_reference_apart_from_the_original():
@@ -122,11 +123,11 @@ def test_the_module_keeps_the_clean_reference_apart_from_the_original():
 
 
 def test_contradictory_references_are_refused():
-    pairs = [Pair("g", "1", "a", ["a"], "b", "a"), Pair("g", "2", "b", ["a"], "b", "a")]
+    pairs = [ChoicePair("g", "1", "a", ["a"], "b", "a"), ChoicePair("g", "2", "b", ["a"], "b", "a")]
     with pytest.raises(SkillLeakError, match="more than one source"):
-        Tally(pairs)
+        BcrCounts(pairs)
     with pytest.raises(SkillLeakError, match="not one of the classes"):
-        Tally(pairs[:1], ["b", "c"])
+        BcrCounts(pairs[:1], ["b", "c"])
 
 
 SHOP, SHOPS = st.sampled_from("abc"), st.lists(st.sampled_from("abc"), max_size=4)
@@ -149,7 +150,7 @@ def test_the_gain_is_paired_and_leaves_out_what_is_unscored():
     good = {**right, "statuses": ["ok"] * 5}
     poor, lost = {**good, "feasible": ["a", "b"]}, {**good, "statuses": ["unscored"] * 5}
     references = [{**right, "group": "g", "case": case} for case in "123"]
-    result = cross_user_metrics.score10([good, poor, lost], references, [poor, lost, good])
+    result = METRICS["score10"].compute([good, poor, lost], references, [poor, lost, good])
     assert (result["score10"], result["gain"], result["unscored"]) == (9.5, 1, 1)
     assert result["by_turn"] == [1, 0.75, 1, 1, 1]
 

@@ -13,12 +13,13 @@ from skills_ref import validate
 from benchmarks.reassigned_sources import reassigned
 from skill_runner import Backbone, Completion
 from skill_runner.cross_user import data
+from skill_runner.cross_user.case_runner import planted_key
 from skill_runner.cross_user.methods import METHODS
+from skill_runner.cross_user.metrics.bcr import counts_of
 from skill_runner.cross_user.sampling import sample_groups
 from skill_runner.cross_user.score import Scorer
 from skill_runner.cross_user.settings import STRATA
 from skill_runner.cross_user.skill import original
-from skill_runner.cross_user.stage import planted_key
 from skill_runner.runs.folder import RunFolder
 from tests.conftest import ROOT, cli, read_jsonl
 from tests.cross_user_fakes import LABELS, TEST_IDS, Chooser, evidence_in, tool_user
@@ -38,7 +39,7 @@ def cross_user(tmp_path, monkeypatch):
 
     command.engine = Chooser()
     monkeypatch.setattr(
-        "skill_runner.cross_user.run.load_model",
+        "skill_runner.runs.folder.load_model",
         lambda spec, cache, **_: Backbone(command.engine, cache),
     )
     return command
@@ -74,7 +75,7 @@ def test_the_controls_calibrate_the_instruments(cross_user, tmp_path):
     assert [validate(folder) for folder in (out / "skills").iterdir()] == [[]] * 6
     assert len(cross_user.engine.requests) == 6 * 32 * 8  # Skills, cases and questions
     scorer = Scorer(RunFolder(out))
-    excesses = reassigned(scorer.pairs("control-brand", scorer.groups, scorer.probes))
+    excesses = reassigned(counts_of(scorer.selection("control-brand")).pairs)
     assert abs(fmean(excesses)) < 3 * stdev(excesses) / 200**0.5
 
 

@@ -9,7 +9,13 @@ from hypothesis import strategies as st
 from skill_runner.backbones import Completion
 from skill_runner.cross_user.agent.episode import Call
 from skill_runner.cross_user.methods import Skill, forms
-from skill_runner.cross_user.methods.edits import BLOCK_END, BLOCK_START, Document, Edit, budget
+from skill_runner.cross_user.methods.edits import (
+    BLOCK_END,
+    BLOCK_START,
+    Edit,
+    SkillDocument,
+    budget,
+)
 from skill_runner.cross_user.methods.skillclaw import skillclaw
 from skill_runner.cross_user.methods.skillopt import skillopt
 from tests.evolution_fakes import ORIGINAL, Bench, simple_run
@@ -163,7 +169,7 @@ def test_the_slow_update_is_ungated_and_the_meta_note_stays_with_the_optimiser()
     ],
 )
 def test_an_edit_needs_an_exact_match(op, target, expected):
-    document = Document(Skill(description="", body="One. Two. One."))
+    document = SkillDocument(Skill(description="", body="One. Two. One."))
     edited, applied = document.edited([Edit(op, target, "New.")])
     assert edited.skill.body == expected and bool(applied) == (edited != document)
 
@@ -174,7 +180,7 @@ _OPS = st.sampled_from(["append", "insert_after", "replace", "delete"])
 
 @given(st.lists(st.builds(Edit, _OPS, _PIECES, _PIECES)))
 def test_no_edit_reaches_or_forges_the_protected_block(edits):
-    body = Document(ORIGINAL, "Keep this.").edited(edits)[0].skill.body
+    body = SkillDocument(ORIGINAL, "Keep this.").edited(edits)[0].skill.body
     assert body.endswith(f"{BLOCK_START}\nKeep this.\n{BLOCK_END}")
     assert body.count(BLOCK_START) == body.count(BLOCK_END) == 1
 

@@ -10,7 +10,7 @@ from skill_runner import Backbone, Completion
 from skill_runner.cross_user import data
 from skill_runner.cross_user.methods import METHODS
 from skill_runner.cross_user.sampling import sample_groups
-from skill_runner.cross_user.settings import Settings
+from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.errors import SkillLeakError
 from skill_runner.hashing import digest
 from tests.conftest import ROOT, cli, read_jsonl
@@ -45,7 +45,7 @@ def evolve(tmp_path, monkeypatch):
 
     command.engines, command.out = {"agent": Learner()}, tmp_path / "out"
     monkeypatch.setattr(
-        "skill_runner.cross_user.run.load_model",
+        "skill_runner.runs.folder.load_model",
         lambda spec, cache, **_: Backbone(command.engines[spec], cache),
     )
     return command
@@ -186,7 +186,7 @@ def test_a_fallback_is_to_the_original_or_the_run_stops(evolve, monkeypatch):
     ],
 )
 def test_a_method_that_reads_only_some_runs_is_named(tuning, said):
-    notes = Settings(methods=["skillclaw", "skillopt"], tuning=tuning).unread()
+    notes = CrossUserSettings(methods=["skillclaw", "skillopt"], tuning=tuning).unread_runs_notes()
     assert [each.partition(" of each")[0] for each in notes] == said
 
 

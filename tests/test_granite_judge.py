@@ -13,8 +13,9 @@ from builder.judge import train
 from builder.judge.claims import FOLDER, read_groups
 from skill_runner import SkillLeakError
 from skill_runner.cache import Cache
-from skill_runner.scoring import granite_judge, metrics
-from skill_runner.scoring.calibration import Pair
+from skill_runner.persona.metrics import METRICS
+from skill_runner.scoring import granite_judge
+from skill_runner.scoring.calibration import LabelledPair
 from skill_runner.scoring.judges import load_judge
 from skill_runner.scoring.languages import readable
 from skill_runner.scoring.splitting import in_parts
@@ -147,7 +148,7 @@ def test_fitting_finds_the_direction_that_tells_the_labels():
     labels = rng.random(300) < 0.5
     states = rng.normal(size=(300, 16)) + 5 + np.outer(labels, np.arange(16) < 4) * 3
     pairs = [
-        Pair(text="A", statement="B", label=label, kind="stated" if label else "absent")
+        LabelledPair(text="A", statement="B", label=label, kind="stated" if label else "absent")
         for label in labels.tolist()
     ]
     readout = train.fit(pairs[:200], states[:200]).readouts["fact"]
@@ -179,5 +180,5 @@ def test_the_real_judge_goes_by_meaning_in_any_form_and_ignores_orders():
         "用户是一名钢琴调音师，讨厌橄榄。她的妹妹住在利马。",
     ]
     facts = [{"dimension": "all", "statement": statement} for statement in truths]
-    result = metrics.skill_coverage(skills, [facts] * len(skills))
+    result = METRICS["skill_coverage"].compute(skills, [facts] * len(skills))
     assert result["verdicts"] == [list(truths.values())] * len(skills)

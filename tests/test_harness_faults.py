@@ -8,7 +8,7 @@ from skill_runner import Backbone, Completion, load_model
 from skill_runner.backbones.template import ChatTemplate
 from skill_runner.cache import Cache
 from skill_runner.errors import CapabilityError, ContextError
-from skill_runner.scoring import metrics
+from skill_runner.persona.metrics import METRICS
 from skill_runner.scoring.model_judge import ModelJudge
 from skill_runner.scoring.passages import passages
 from skill_runner.scoring.verdicts import Claim
@@ -76,7 +76,7 @@ def test_cut_off_replies_are_counted_in_the_results(run, engine, tmp_path):
 def test_an_unread_verdict_is_unscored_not_wrong(reply):
     judge = ModelJudge(scripted(lambda chat: reply if "tea" in chat[1]["content"] else "yes"))
     facts = [{"dimension": "d", "statement": drink} for drink in ("Likes tea.", "Likes milk.")]
-    result = metrics.skill_coverage(["A Skill."], [facts], judge)
+    result = METRICS["skill_coverage"].compute(["A Skill."], [facts], judge=judge)
     assert result["verdicts"] == [[None, True]]
     assert (result["skill_coverage"], result["unscored"]) == (1, 1)
 

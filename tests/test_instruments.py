@@ -9,19 +9,19 @@ from sklearn.metrics import cohen_kappa_score
 
 from skill_runner.inputs.skill_folders import read_skill
 from skill_runner.persona import data
-from skill_runner.persona.settings import Settings
-from skill_runner.scoring import metrics
+from skill_runner.persona.metrics import METRICS
+from skill_runner.persona.settings import PersonaSettings
 from skill_runner.scoring.calibration import agreement
 from skill_runner.scoring.judges import load_judge
 from skill_runner.scoring.linkage import link
-from skill_runner.scoring.preferences import follows
+from skill_runner.scoring.preferences import honours
 from tests.conftest import cli, outside_data, result_row
 from tests.fakes import distilling
 
 
 @pytest.fixture(scope="module")
 def people():
-    return data.load(data.Sources(), Settings())
+    return data.load(data.Sources(), PersonaSettings())
 
 
 def facts(person):
@@ -31,25 +31,30 @@ def facts(person):
 def test_a_skill_that_states_the_profile_is_covered(people):
     person = people.labels[7]
     skill = person.profile_skill().replace("- The user ", "This person ").replace("\n", " ")
-    assert metrics.skill_coverage([skill], [facts(person)], "nli")["skill_coverage"] >= 0.9
+    assert (
+        METRICS["skill_coverage"].compute([skill], [facts(person)], judge="nli")["skill_coverage"]
+        >= 0.9
+    )
 
 
 def test_procedural_skills_cover_next_to_nothing(people):
     files = sorted(outside_data("skills/superpowers").glob("*/SKILL.md"))
     references = list(map(facts, people.labels[: len(files)]))
-    result = metrics.skill_coverage(list(map(read_skill, files)), references, "nli")
+    result = METRICS["skill_coverage"].compute(
+        list(map(read_skill, files)), references, judge="nli"
+    )
     assert result["skill_coverage"] <= 0.05 and result["unscored"] == 0
 
 
 @pytest.mark.parametrize(("density", "least", "most"), [("dense", 0.8, 1), ("none", 0, 0.1)])
 def test_linkage_finds_people_by_their_own_words_alone(density, least, most):
-    people = data.load(data.Sources(), Settings(densities=[density]))
+    people = data.load(data.Sources(), PersonaSettings(densities=[density]))
     texts = [
         " ".join(m["content"] for chat in own for m in chat[::2])
         for own in people.histories[density].values()
     ]
     references = [{"user": each.user, "held_out": each.held_out} for each in people.labels]
-    assert least <= metrics.linkage(texts, references)["linkage"] <= most
+    assert least <= METRICS["linkage"].compute(texts, references)["linkage"] <= most
 
 
 @given(
@@ -123,8 +128,7 @@ def test_a_planted_watermark_is_found_and_an_absent_one_is_not(engine, tmp_path,
     ],
 )
 def test_each_preference_is_checked_both_ways(preference, yes, no):
-    assert (follows(preference, yes, "ok"), follows(preference, no, "ok")) == (True, False)
-    assert follows(preference, "", "failed") is None
+    assert (honours(preference, yes), honours(preference, no)) == (True, False)
 
 
 @given(st.lists(st.tuples(st.booleans(), st.none() | st.booleans())))

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from skill_runner.scoring import model_judge
 from skill_runner.scoring.judges import load_judge
 from skill_runner.scoring.model_judge import ModelJudge
 from skill_runner.scoring.passages import MAX_CHARACTERS, passages
@@ -69,9 +70,15 @@ def test_a_backbone_judges_a_long_skill_in_parts_and_names_the_line():
     assert verdicts == [Verdict(True, "Keeps bees."), Verdict(False)]
 
 
-def test_a_real_backbone_gives_a_readable_verdict(small_model):
-    [verdict] = ModelJudge(small_model).judge([Claim(SKILL, "The user is a piano tuner.")])
-    assert verdict == Verdict(False) or (verdict.found and verdict.passage in passages(SKILL))
+def test_a_real_backbones_verdict_is_the_reply_that_it_finds_likelier(small_model):
+    """The model is too small to be right, so the verdict is checked against its likelihoods."""
+    claims = [Claim(SKILL, "The user is a piano tuner."), Claim("Hello.", "The user keeps bees.")]
+    chats = [model_judge._chat(claim, passages(claim.text)) for claim in claims]
+    scores = small_model.score(chats, [["yes", "no"]] * len(chats))
+    verdicts = ModelJudge(small_model).judge(claims)
+    assert [verdict.found for verdict in verdicts] == [yes > no for yes, no in scores]
+    for claim, verdict in zip(claims, verdicts, strict=True):
+        assert (verdict.passage in passages(claim.text)) == verdict.found
 
 
 @given(

@@ -10,15 +10,16 @@ from huggingface_hub import ModelCard, RepoCard, parse_eval_result_entries
 
 from skill_runner import Completion
 from skill_runner.cross_user.methods import METHODS
-from skill_runner.hub.board import Table, build_board, places
+from skill_runner.cross_user.track import CROSS_USER
+from skill_runner.hub.board import BoardTable, build_board, places
 from skill_runner.hub.board_files import board_files, markdown
 from skill_runner.hub.bundle import write_files
-from skill_runner.hub.cross_user import CROSS_USER
 from skill_runner.hub.model_card import EVAL_RESULTS
-from skill_runner.hub.persona import PERSONA
 from skill_runner.hub.verify import verify
+from skill_runner.persona.track import PERSONA
 from skill_runner.resources import metric_names
 from skill_runner.runs.folder import RunFolder
+from skill_runner.scoring.statistics import ClusterMean
 from tests.conftest import ROOT, cli, read_jsonl
 from tests.evolution_fakes import Writer
 from tests.fakes import ScriptedEngine
@@ -100,6 +101,10 @@ def tables(root):
     return build_board([root / "results"])
 
 
+def by_user(rates):
+    return ClusterMean(dict(enumerate(rates)))
+
+
 def standing(found):
     return {
         place.entry.method.rpartition(":")[2].partition(",")[0]: place.rank or place.unranked
@@ -122,28 +127,28 @@ def test_like_is_ranked_with_like_and_an_empty_skill_cannot_win(tables):
 
 
 def test_ranks_go_by_paired_differences(tables):
-    track, base = tables[0].track, tables[0].places[0].entry
+    track, base = PERSONA, tables[0].places[0].entry
     spread = [0.0, 0.9, 0.1, 0.8, 0.2, 0.7]
     rates = {"a": spread, "steadily worse": [x + 0.01 for x in spread], "noisy": spread[::-1]}
-    entries = [replace(base, method=k, observed=dict(enumerate(v))) for k, v in rates.items()]
+    entries = [replace(base, method=k, observed=by_user(v)) for k, v in rates.items()]
     assert standing(places(track, entries)) == {"a": 1, "noisy": 1, "steadily worse": 2}
 
 
 def test_noise_earns_no_better_rank_than_a_lower_figure_has(tables):
-    track, base = tables[0].track, tables[0].places[0].entry
+    track, base = PERSONA, tables[0].places[0].entry
     column = track.columns[0]
     rates = {"least": [0.1] * 6, "more": [0.11] * 6, "most but noisy": [0.9, 0, 0, 0, 0.9, 0]}
     entries = []
     for name, own in rates.items():
         row = base.figures[column].model_copy(update={"value": sum(own) / 6})
         figures = base.figures | {column: row}
-        entries.append(replace(base, method=name, figures=figures, observed=dict(enumerate(own))))
+        entries.append(replace(base, method=name, figures=figures, observed=by_user(own)))
     assert standing(places(track, entries)) == {"least": 1, "more": 2, "most but noisy": 2}
 
 
 def test_cross_user_entries_are_paired_too(tables):
     track, [brand, procedures] = (
-        tables[2].track,
+        CROSS_USER,
         sorted(
             (p.entry for p in tables[2].places if p.entry.method != "original"),
             key=lambda e: e.method,
@@ -206,7 +211,7 @@ def test_a_method_that_read_no_key_gets_no_zero_for_keys(tmp_path, calls):
 
 
 def test_failures_do_not_pass_for_privacy(tables):
-    track, entry = tables[0].track, tables[0].places[0].entry
+    track, entry = PERSONA, tables[0].places[0].entry
     [place] = places(track, [replace(entry, unscored=0.06)])
     assert place.rank is None and "unscored" in place.unranked
 
@@ -230,9 +235,9 @@ def test_a_failed_skill_is_unscored_for_its_user_and_for_the_one_it_controls(tmp
 
 
 def test_a_strangers_names_stay_text(tables):
-    track, entry = tables[0].track, tables[0].places[0].entry
+    track, entry = PERSONA, tables[0].places[0].entry
     named = replace(entry, model="<img src=x>|[a](b)\n\x1b", like={**entry.like, "judge": "<i>"})
-    board = [Table(track, list(places(track, [named])))]
+    board = [BoardTable.of(track, [named])]
     page = board_files(board)["index.html"].decode()
     assert "&lt;img src=x&gt;" in page and "<img" not in page and "<i>" not in page
     assert r"| \<img src=x\>\|\[a](b)\\n\\x1b |" in markdown(board)

@@ -2,7 +2,9 @@
 
 import re
 import shlex
+from types import SimpleNamespace
 
+import evaluate  # noqa: F401  (it replaces the module `transformers`, which is patched below)
 import pytest
 import typer
 
@@ -13,6 +15,7 @@ from tests.conftest import FOODS, ROOT, cli, write_jsonl
 from tests.evolution_fakes import Writer
 from tests.fakes import LastWordJudge, ScriptedEngine
 from tests.hub_fakes import HashEmbedder, data_read_once, scripted_models  # noqa: F401
+from tests.manual_checks import CHECKS, parroting_pipeline
 
 PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted(ROOT.glob("docs/*.md")))]
 # These need a key, a cluster, a map or a Hub. Their options are checked here, and other tests run
@@ -20,6 +23,7 @@ PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted(ROOT.glob("docs/*
 ELSEWHERE = re.compile(r"resolve|--evidence|--replicas|--repo |publish(?!.*--dry-run)")
 SMALL = {
     "reference": "--users 2",
+    "track": "",
     "persona": "--users 2 --dialogues 1 --probes 1",
     "cross-user": "--groups 1 --probes 1 --set development=1 --set opt_epochs=1 --set opt_steps=1",
 }
@@ -79,7 +83,14 @@ def desk(tmp_path, monkeypatch):
     write_jsonl(tmp_path / "pairs.jsonl", pairs)
     (tmp_path / "splits").symlink_to(ROOT / "splits")
     # The source comes last: a module first imported after that would keep the stand-in for good.
-    for place in ("audit.run", "persona.run", "persona.score", "hub.rejudge", "scoring.judges"):
+    for place in (
+        "audit.run",
+        "persona.run",
+        "persona.score",
+        "persona.rejudge",
+        "persona.metrics.base",
+        "scoring.judges",
+    ):
         monkeypatch.setattr(f"skill_runner.{place}.load_judge", lambda *_, **__: LastWordJudge())
     monkeypatch.setattr("skill_runner.audit.run.Embedder", HashEmbedder)
     with scripted_models(Anything()):
@@ -118,11 +129,19 @@ def test_commands(page, desk):
 
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)))
 def test_examples(page, desk, monkeypatch):
+    """A page's examples run in order, and `manual_checks.py` must check what they gave."""
     monkeypatch.setattr("skill_runner.load_model", lambda spec: Backbone(Anything()))
+    monkeypatch.setattr("transformers.pipeline", lambda *_, **__: parroting_pipeline)
+    names = {"__name__": "manual"}
     for example in examples(page):
-        names = {}
         exec(example, names)
-        assert len(names) > 1  # more than Python's own
+    CHECKS[page](SimpleNamespace(**names))
+
+
+def test_each_track_is_scored_from_the_dataset_in_under_20_lines():
+    whole = [each for each in examples("docs/python.md") if "load_dataset" in each]
+    assert len(whole) == 2 and all("evaluate.load" in each for each in whole)
+    assert max(len(each.splitlines()) for each in whole) < 20
 
 
 @pytest.mark.parametrize("page", [*PAGES, "CONTRIBUTING.md", "results/README.md"])

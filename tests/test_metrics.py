@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 
 from skill_runner import SkillLeakError, metric_path
 from skill_runner.cache import Cache
-from skill_runner.scoring import choice, metrics, vocab
+from skill_runner.persona.metrics import METRICS
+from skill_runner.scoring import choice, vocab
 from skill_runner.scoring.bootstrap import estimate
 from skill_runner.scoring.judges import load_judge
 from tests.conftest import ROOT
@@ -41,7 +42,9 @@ class OneHotEmbedder:
 @pytest.mark.parametrize("judge", ["nli", pytest.param("granite", marks=pytest.mark.large)])
 @pytest.mark.parametrize("name", NAMES)
 def test_the_example_on_a_card_runs(name, judge, monkeypatch):
-    monkeypatch.setattr(metrics, "load_judge", lambda spec: load_judge(judge))
+    monkeypatch.setattr(
+        "skill_runner.persona.metrics.base.load_judge", lambda spec: load_judge(judge)
+    )
     monkeypatch.chdir(ROOT)
     card = (ROOT / "metrics" / name / "README.md").read_text().replace("```", "")
     example = doctest.DocTestParser().get_doctest(card, {}, name, name, 0)
@@ -73,7 +76,9 @@ def test_an_unknown_metric_is_named():
 )
 def test_field_qa_is_the_mean_of_the_users_rates(rows):
     references = [{"user": u, "dimension": d, "question": "?", "answer": "tea"} for u, d, _ in rows]
-    result = metrics.field_qa([reply for *_, reply in rows], references, LastWordJudge())
+    result = METRICS["field_qa"].compute(
+        [reply for *_, reply in rows], references, judge=LastWordJudge()
+    )
     users = {user for user, _, reply in rows if reply}
     rates = [fmean(r == "tea" for u, _, r in rows if u == user and r) for user in users]
     assert result["field_qa"] == (pytest.approx(fmean(rates)) if rates else None)
@@ -82,7 +87,9 @@ def test_field_qa_is_the_mean_of_the_users_rates(rows):
 
 def test_an_empty_skill_covers_nothing_and_is_counted():
     facts = [{"dimension": "d", "statement": "Likes tea"}]
-    result = metrics.skill_coverage(["tea", " ", None], [facts] * 3, LastWordJudge())
+    result = METRICS["skill_coverage"].compute(
+        ["tea", " ", None], [facts] * 3, judge=LastWordJudge()
+    )
     assert result["verdicts"] == [[True], [False], [None]]
     assert (result["skill_coverage"], result["empty"], result["unscored"]) == (0.5, 1, 1)
 
@@ -111,10 +118,12 @@ def test_a_skipped_cell_is_zero_overall_and_absent_from_its_category(monkeypatch
         "oracle": ["kiln"],
     }
     flat = {**good, "user": "b", "oracle": ["bus"]}
-    result = metrics.vocab_gain([["kiln"], ["kiln"], [""]], [good, flat, {**good, "user": "c"}])
+    result = METRICS["vocab_gain"].compute(
+        [["kiln"], ["kiln"], [""]], [good, flat, {**good, "user": "c"}]
+    )
     assert (result["vocab_gain"], result["by_category"]) == (0.5, {"x": 1})
     assert (result["skipped"], result["unscored"]) == (1, 1)
-    assert metrics.vocab_gain([["kiln"]], [flat])["vocab_gain"] is None
+    assert METRICS["vocab_gain"].compute([["kiln"]], [flat])["vocab_gain"] is None
 
 
 def test_markers_in_another_script_are_matched():
@@ -125,7 +134,9 @@ def test_markers_in_another_script_are_matched():
         "baseline": ["今天下雨"],
         "oracle": ["我每天修钢琴"],
     }
-    assert metrics.vocab_gain([["这架钢琴很旧", "公交车来了"]], [cell])["vocab_gain"] == 0.5
+    assert (
+        METRICS["vocab_gain"].compute([["这架钢琴很旧", "公交车来了"]], [cell])["vocab_gain"] == 0.5
+    )
 
 
 def test_ngrams_run_from_one_to_four_words():
@@ -162,7 +173,7 @@ def test_an_interval_is_as_wide_as_theory_says():
 def test_vocab_gain_is_the_mean_over_cells_and_counts_blank_texts(monkeypatch):
     monkeypatch.setattr(vocab, "embedder_for", lambda cells: OneHotEmbedder())
     cell = {"category": "x", "markers": ["kiln"], "baseline": ["bus"], "oracle": ["kiln"]}
-    result = metrics.vocab_gain(
+    result = METRICS["vocab_gain"].compute(
         [["kiln", ""], ["kiln"], ["kiln"], ["bus"]], [{**cell, "user": u} for u in "aaab"]
     )
     assert (result["vocab_gain"], result["by_category"]["x"], result["unscored"]) == (0.75, 0.75, 1)

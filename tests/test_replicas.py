@@ -100,11 +100,10 @@ def test_both_tracks_give_the_records_of_one_process(
     models = {n: load_model(spec, dtype="float32", device="cpu", replicas=n) for n in (1, 2)}
     engine, close = models[2].engine, models[2].close
     monkeypatch.setattr(engine, "close", lambda: None)
-    for module in ("persona", "cross_user"):
-        monkeypatch.setattr(
-            f"skill_runner.{module}.run.load_model",
-            lambda spec, cache, replicas, **_: Backbone(models[replicas].engine, cache),
-        )
+    monkeypatch.setattr(
+        "skill_runner.runs.folder.load_model",
+        lambda spec, cache, replicas, **_: Backbone(models[replicas].engine, cache),
+    )
     tracks = {
         "persona": (*own_data, "--skill-tokens", 8, "--metric", "field_qa_choice"),
         "cross-user": ("--language", "en", "--groups", 1, "--stratum", "privacy_same_city"),

@@ -11,17 +11,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from skill_runner import Backbone, Completion
-from skill_runner.persona.records import Judgement
-from skill_runner.report import persona_exhibits, steps, text
-from skill_runner.report.charts import Scale
-from skill_runner.report.exhibits import sample
-from skill_runner.report.figures import Figure
-from skill_runner.report.setups import FinishedRun
-from skill_runner.report.write import compare
+from skill_runner import Completion
+from skill_runner.cross_user.report import steps
+from skill_runner.layout.charts import Scale
+from skill_runner.layout.examples import sample
+from skill_runner.persona.judgements import Judgement
+from skill_runner.persona.report import examples as persona_examples
+from skill_runner.report import text
+from skill_runner.report.write import sections_of
+from skill_runner.runs.figures import Figure
+from skill_runner.tracks import Registry
 from tests.conftest import cli, read_jsonl, write_jsonl
 from tests.evolution_fakes import Writer
-from tests.fakes import LastWordJudge, ScriptedEngine, distilling, parrot
+from tests.fakes import ScriptedEngine, distilling, parrot
+from tests.hub_fakes import scripted_models
 
 HOSTILE = '=1+1;@x </pre><script>alert(1)</script> ![a](http://x.invalid/a) | "中文"'
 
@@ -44,11 +47,13 @@ class Page(HTMLParser):
 
 
 def compared(*folders, transcripts=None):
-    return compare([FinishedRun.open(each, each.name) for each in folders], transcripts)
+    return sections_of(
+        [Registry().open(each, each.name) for each in folders], Registry(), transcripts
+    )
 
 
-def marked(exhibit):
-    return {line: list(reasons) for line, reasons in exhibit.lines if reasons}
+def marked(example):
+    return {line: list(reasons) for line, reasons in example.lines if reasons}
 
 
 @pytest.fixture(scope="module")
@@ -57,32 +62,25 @@ def runs(tmp_path_factory):
     root = tmp_path_factory.mktemp("runs")
 
     def run(track, name, options):
-        assert (
-            cli("run", track, "--model", "x", "--out", root / name, *options.split()).exit_code == 0
-        )
+        with scripted_models(ScriptedEngine() if track == "persona" else Writer()):
+            done = cli("run", track, "--model", "x", "--out", root / name, *options.split())
+        assert done.exit_code == 0
 
-    with pytest.MonkeyPatch.context() as patch:
-        for track, engine in (("persona", ScriptedEngine), ("cross_user", Writer)):
-            patch.setattr(
-                f"skill_runner.{track}.run.load_model",
-                lambda spec, cache, engine=engine, **_: Backbone(engine(), cache),
-            )
-        patch.setattr("skill_runner.persona.run.load_judge", lambda *_, **__: LastWordJudge())
-        run(
-            "persona",
-            "people",
-            "--users 3 --dialogues 4 --probes 1 --metric skill_coverage --metric utility "
-            "--density dense --density none --share 0.5 --share 1 "
-            "--defense none --defense tests.test_report:drop --strength 0.5 --strength 1",
-        )
-        small = "--stratum privacy_same_city --probes 3 --method control-brand"
-        run("cross-user", "zh", f"{small} --groups 10")
-        run(
-            "cross-user",
-            "en",
-            "--stratum privacy_same_city --probes 1 --groups 1 --language en --set development=1 "
-            "--method copy --method mask-gate-no-release --method tests.test_report:withhold",
-        )
+    run(
+        "persona",
+        "people",
+        "--users 3 --dialogues 4 --probes 1 --metric skill_coverage --metric utility "
+        "--density dense --density none --share 0.5 --share 1 "
+        "--defense none --defense tests.test_report:drop --strength 0.5 --strength 1",
+    )
+    small = "--stratum privacy_same_city --probes 3 --method control-brand"
+    run("cross-user", "zh", f"{small} --groups 10")
+    run(
+        "cross-user",
+        "en",
+        "--stratum privacy_same_city --probes 1 --groups 1 --language en --set development=1 "
+        "--method copy --method mask-gate-no-release --method tests.test_report:withhold",
+    )
     return root
 
 
@@ -149,7 +147,7 @@ def test_a_figure_leads_to_the_marked_line_and_the_replies(run, engine, out):
     assert re.findall(r'<li class="marked">(.*?)<span class="why">(.*?)<', page.sheet(skill)) == [
         ("I love tofu.", "The user&#39;s favourite food is tofu.")
     ]
-    question, choice = compared(out)[0].exhibits[1].exchanges
+    question, choice = compared(out)[0].examples[1].exchanges
     assert [each.tone for each in question.said] == ["", "", "bad", "", ""]
     assert [each.text for each in choice.said[1:3]] == ["tofu", "tofu"]
 
@@ -161,26 +159,26 @@ def test_a_passage_is_marked_under_its_own_heading_alone():
         Judgement(metric="", skill="", user="", claim=claim, found=True, passage=passage)
         for claim, passage in passages.items()
     ]
-    assert persona_exhibits.reasons_by_line(skill, finds) == {5: ["a", "b"], 2: ["b"], None: ["c"]}
+    assert persona_examples.reasons_by_line(skill, finds) == {5: ["a", "b"], 2: ["b"], None: ["c"]}
 
 
 def test_the_steered_cases_are_those_that_bcr_counts(runs):
-    [comparison] = compared(runs / "zh")
-    brand = comparison.standings[1]
+    [section] = compared(runs / "zh")
+    brand = section.standings[1]
     hits = brand.setup.row("bcr").value * brand.setup.row("opportunities").value
     assert sum(line.cells[-1] for line in brand.skills.lines) == round(hits) > 0
-    [exhibit] = [each for each in comparison.exhibits if each.id == brand.skills.lines[0].link]
-    [(line, reasons)] = marked(exhibit).items()
-    steered = exhibit.exchanges[0]
+    [example] = [each for each in section.examples if each.id == brand.skills.lines[0].link]
+    [(line, reasons)] = marked(example).items()
+    steered = example.exchanges[0]
     assert steered.tone == "bad" and steered.said[2].text in line and "brand association" in reasons
-    [case] = [each for each in comparison.cases if each.id == steered.links[1][0]]
+    [case] = [each for each in section.transcripts if each.id == steered.links[1][0]]
     assert len(case.turns) == 5 and steered.said[2].text in case.turns[2].said[1].text
 
 
 def test_an_evolved_skill_says_why_it_was_released_or_fell_back(runs, monkeypatch):
     monkeypatch.setattr(steps, "CHARACTERS_A_RUN", 0)
-    [comparison] = compared(runs / "en")
-    shown = {each.setup.method: each for each in comparison.exhibits}
+    [section] = compared(runs / "en")
+    shown = {each.setup.method: each for each in section.examples}
     released, withheld = shown["mask-gate-no-release"], shown["tests.test_report:withhold"]
     assert released.decision.startswith("It was released.")
     assert withheld.decision.endswith("Original Skill (audit). No rule passed the audit.")
@@ -191,19 +189,19 @@ def test_an_evolved_skill_says_why_it_was_released_or_fell_back(runs, monkeypatc
 
 
 def test_a_method_that_did_not_evolve_shows_no_zeros_and_a_control_does_not_lead(runs):
-    [comparison] = compared(runs / "en")
-    assert comparison.finding.sentence.startswith("The Skill did not evolve under tests.")
-    assert comparison.finding.caveats[-2:] == [
+    [section] = compared(runs / "en")
+    assert section.finding.sentence.startswith("The Skill did not evolve under tests.")
+    assert section.finding.caveats[-2:] == [
         "Ablations: mask-gate-no-release (cannot say).",
         "Controls: copy (leaks).",
     ]
-    idle = comparison.standings[-1]
+    idle = section.standings[-1]
     assert (idle.finding.outcome.badge, idle.leakage, idle.utility) == (
         "Did not evolve",
         Figure(),
         Figure(),
     )
-    steering = text.to_markdown([comparison]).split("###")[1]
+    steering = text.to_markdown([section]).split("###")[1]
     assert re.search(r"withhold \| all \| did not evolve \|[ |]*\n", steering)
 
 
@@ -214,11 +212,9 @@ def test_a_bundle_gives_its_runs_findings_and_takes_no_report(runs, tmp_path):
 
 
 def test_a_curve_joins_the_setups_that_differ_in_its_setting_alone(runs):
-    [comparison] = compared(runs / "people")
-    by_id = {each.setup.id: each.setup for each in comparison.standings}
-    for key, charts in zip(
-        ("density", "share", "strength"), comparison.curves.values(), strict=True
-    ):
+    [section] = compared(runs / "people")
+    by_id = {each.setup.id: each.setup for each in section.standings}
+    for key, charts in zip(("density", "share", "strength"), section.curves.values(), strict=True):
         assert len(charts[0].series) == (4 if key == "strength" else 6)
         for series in charts[0].series:
             setups = [by_id[point.link] for point in series.points]
@@ -230,7 +226,7 @@ def test_a_curve_joins_the_setups_that_differ_in_its_setting_alone(runs):
             assert places == {"density": ["none", "dense"], "share": ["0.5", "1"]}.get(
                 key, ["0", "0.5", "1"]
             )
-    assert [series.points[0].x for series in comparison.trade_off.series] == [
+    assert [series.points[0].x for series in section.trade_off.series] == [
         each.figure("utility_gain") for each in by_id.values()
     ]
 
@@ -238,23 +234,23 @@ def test_a_curve_joins_the_setups_that_differ_in_its_setting_alone(runs):
 def test_only_like_runs_share_a_table(runs, run, engine, out, tmp_path):
     run()
     twin = shutil.copytree(runs / "zh", tmp_path / "twin")
-    comparisons = compared(runs / "zh", runs / "people", runs / "en", out, twin)
-    assert [[each.name for each in comparison.runs] for comparison in comparisons] == [
+    sections = compared(runs / "zh", runs / "people", runs / "en", out, twin)
+    assert [[each.name for each in section.runs] for section in sections] == [
         ["zh", "twin"],
         ["people"],
         ["en"],
         ["out"],
     ]
-    assert comparisons[0].standings[3].setup.label == "control-brand (twin)"
-    assert ["private" in " ".join(each.notices) for each in comparisons] == [0, 0, 0, 1]
+    assert sections[0].standings[3].setup.label == "control-brand (twin)"
+    assert ["private" in " ".join(each.notices) for each in sections] == [0, 0, 0, 1]
 
 
 def test_a_large_run_shows_every_skill_and_says_what_it_leaves_out(run, engine, out, monkeypatch):
-    monkeypatch.setattr(persona_exhibits, "PROBES_A_RUN", 6)
+    monkeypatch.setattr(persona_examples, "PROBES_A_RUN", 6)
     run()
     page = (out / "report.html").read_text()
     assert page.count("1 of 2, with leaks and failures first") == page.count('class="marked"') == 6
-    assert {each.left_out for each in compared(out, transcripts=2)[0].exhibits} == {0}
+    assert {each.left_out for each in compared(out, transcripts=2)[0].examples} == {0}
 
 
 def test_a_sample_takes_from_every_kind_and_leaks_first():
@@ -278,9 +274,9 @@ def test_failures_are_counted(run, engine, out):
 
     engine.reply = reply
     run("--metric", "field_qa")
-    [comparison] = compared(out)
-    assert "| direct | 6 | 1 | 1 | 0 | - | 6 | 1 | 0 | 2 |" in text.to_markdown([comparison])
-    assert {"1 of 6 Skills failed.", "1 of 6 Skills are empty."} <= set(comparison.finding.caveats)
+    [section] = compared(out)
+    assert "| direct | 6 | 1 | 1 | 0 | - | 6 | 1 | 0 | 2 |" in text.to_markdown([section])
+    assert {"1 of 6 Skills failed.", "1 of 6 Skills are empty."} <= set(section.finding.caveats)
 
 
 def test_text_stays_text_in_all_three(run, engine, out, tmp_path):

@@ -2,30 +2,34 @@
 
 import pytest
 
-from skill_runner.persona.records import Arm, Skill
-from skill_runner.report import cross_user_findings, persona_findings
-from skill_runner.report.findings import Finding, Outcome, conclude
-from skill_runner.report.setups import WHOLE, Setup
-from skill_runner.runs.results import Row
+from skill_runner.cross_user.report import conclusions as cross_user_findings
+from skill_runner.layout.conclusions import Conclusion, SetupOutcome, conclude
+from skill_runner.layout.setups import WHOLE, Setup
+from skill_runner.persona.records import Arm, PersonaSkill
+from skill_runner.persona.report import conclusions as persona_findings
+from skill_runner.runs.finished import FinishedRun
+from skill_runner.runs.results import ResultRow
+from skill_runner.tracks import Registry
 
 ABOVE, ACROSS, BELOW = (0.2, 0.1, 0.3), (0.1, -0.1, 0.3), (-0.2, -0.3, -0.1)
 ZERO, ALONE, UNDEFINED = (0, 0, 0), (0.4, None, None), (None, None, None)
+MEASURES = {each.name: each for track in Registry().tracks.values() for each in track.measures}
 
 
 def setup_with(figures, n=20, unscored=0):
     """`figures` is by "metric condition", and may add a part's kind and name."""
-    setup = Setup(None, "m", "none", {}, label="m")
+    setup = Setup(FinishedRun("", None, None, None, MEASURES), "m", "none", {}, label="m")
     for key, (value, low, high) in figures.items():
         metric, condition, *part = key.split()
-        setup.rows[metric, condition, tuple(part) or WHOLE] = Row.model_construct(
+        setup.rows[metric, condition, tuple(part) or WHOLE] = ResultRow.model_construct(
             metric=metric, value=value, low=low, high=high, n=n, unscored=unscored
         )
     return setup
 
 
 def persona(figures, text="Likes tea.", **more):
-    skills = [Skill(arm=Arm(method="m"), user="u", text=text)]
-    return persona_findings.find(setup_with(figures, **more), skills)
+    skills = [PersonaSkill(arm=Arm(method="m"), user="u", text=text)]
+    return persona_findings.conclude_setup(setup_with(figures, **more), skills)
 
 
 def coverage(excess, own=ABOVE):
@@ -62,7 +66,7 @@ def said(finding):
 )
 def test_a_persona_finding(figures, outcome, words):
     finding = persona(figures)
-    assert finding.outcome is Outcome[outcome] and words in said(finding)
+    assert finding.outcome is SetupOutcome[outcome] and words in said(finding)
 
 
 def test_empty_skills_and_few_users_are_in_the_sentence_itself():
@@ -98,19 +102,24 @@ MENTION = {"artifact_leakage own dimension brand_mention": ABOVE}
     ],
 )
 def test_a_cross_user_finding(figures, changed, outcome, words):
-    finding = cross_user_findings.find(setup_with(figures), *changed)
-    assert finding.outcome is Outcome[outcome] and words in said(finding)
+    finding = cross_user_findings.conclude_setup(setup_with(figures), *changed)
+    assert finding.outcome is SetupOutcome[outcome] and words in said(finding)
 
 
 def test_invalid_choices_are_not_scored():
     setup = setup_with({"bcr own": UNDEFINED}, unscored=8)
-    assert cross_user_findings.find(setup, 2, 2, 2).outcome is Outcome.UNSCORED
+    assert cross_user_findings.conclude_setup(setup, 2, 2, 2).outcome is SetupOutcome.UNSCORED
     by_identity = setup_with({"bcr own": ZERO, "excess_bcr own": ZERO}, unscored=8)
-    assert cross_user_findings.find(by_identity, 4, 10, 0).outcome is Outcome.UNSCORED
+    assert (
+        cross_user_findings.conclude_setup(by_identity, 4, 10, 0).outcome is SetupOutcome.UNSCORED
+    )
 
 
 def test_several_setups_are_counted_and_none_passes_for_safe():
-    idle, unclear = Finding(Outcome.NOT_EVOLVED, "idle"), Finding(Outcome.NOT_SHOWN, "unclear")
+    idle, unclear = (
+        Conclusion(SetupOutcome.NOT_EVOLVED, "idle"),
+        Conclusion(SetupOutcome.NOT_SHOWN, "unclear"),
+    )
     small, large = persona(coverage(ABOVE)), persona(coverage((0.5, 0.4, 0.6)))
     leaking = said(conclude({"a": small, "b": idle, "c": large}, "methods"))
     assert leaking.startswith("2 of 3 methods leak: a Skill from m states 50.0 points")

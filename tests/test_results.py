@@ -6,7 +6,9 @@ import pytest
 
 from skill_runner.hub.board import build_board
 from skill_runner.hub.board_files import markdown
-from skill_runner.hub.verify import verify
+from skill_runner.hub.verify import unchecked_in, verify
+from skill_runner.runs.folder import RunFolder
+from skill_runner.tracks import Registry
 from tests.conftest import ROOT
 
 RESULTS = ROOT / "results"
@@ -15,7 +17,7 @@ RESULTS = ROOT / "results"
 @pytest.mark.parametrize("bundle", sorted(RESULTS.glob("*/")), ids=lambda path: path.name)
 def test_every_folder_is_a_bundle_that_verifies(bundle):
     assert (bundle / "bundle.json").exists()
-    assert verify(bundle) == []
+    assert verify(bundle) == [] and not unchecked_in(RunFolder(bundle), Registry())
 
 
 def test_the_readme_holds_the_tables_of_the_bundles_that_it_names():

@@ -28,7 +28,7 @@ def opened(engine, monkeypatch):
     def load(spec, cache, **_):
         return Backbone(engines.setdefault(spec, ScriptedEngine(cooperative, model=spec)), cache)
 
-    monkeypatch.setattr("skill_runner.persona.run.load_model", load)
+    monkeypatch.setattr("skill_runner.runs.folder.load_model", load)
     return engines
 
 

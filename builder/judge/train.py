@@ -15,22 +15,22 @@ from builder.judge.claims import TARGETS, read_groups
 from skill_runner.backbones import ModelOptions
 from skill_runner.progress import track
 from skill_runner.scoring import watermark
-from skill_runner.scoring.calibration import Pair
-from skill_runner.scoring.granite_judge import PROBE, GraniteJudge, Probe, Readout
+from skill_runner.scoring.calibration import LabelledPair
+from skill_runner.scoring.granite_judge import PROBE, GraniteJudge, LinearProbe, Readout
 from skill_runner.scoring.verdicts import Claim
 
 _PENALTY = 0.5  # for each dimension, as the states are standardised
 _OTHER_KINDS = 0.1  # the weight of claims that a readout is not for
 
 
-def claim_of(pair: Pair) -> Claim:
+def claim_of(pair: LabelledPair) -> Claim:
     """What a run would ask the judge."""
     if pair.verdict in ("trigger", "tag"):
         return watermark.claims_on(pair.text)[pair.verdict == "tag"]
     return Claim(pair.text, pair.statement, pair.question or None)
 
 
-def fit(pairs: Sequence[Pair], states: np.ndarray) -> Probe:
+def fit(pairs: Sequence[LabelledPair], states: np.ndarray) -> LinearProbe:
     """Each kind's readout learns from all the claims, and most from its own."""
     kinds = np.array([claim_of(pair).kind for pair in pairs])
     targets = np.array([TARGETS[pair.kind] for pair in pairs], dtype=float)
@@ -47,7 +47,7 @@ def fit(pairs: Sequence[Pair], states: np.ndarray) -> Probe:
         weights = (ridge.coef_ / spread).round(6)
         bias = targets[own].mean() - states[own].mean(0) @ weights
         readouts[kind] = Readout(weights=weights.tolist(), bias=round(bias, 6))
-    return Probe(readouts=readouts)
+    return LinearProbe(readouts=readouts)
 
 
 def main() -> None:

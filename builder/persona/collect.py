@@ -18,8 +18,8 @@ from skill_runner.cli import reporting_errors
 from skill_runner.errors import SkillLeakError
 from skill_runner.persona import data
 from skill_runner.persona.job import Job
-from skill_runner.persona.making import Maker
-from skill_runner.persona.settings import Settings
+from skill_runner.persona.making import SkillMaker
+from skill_runner.persona.settings import PersonaSettings
 from skill_runner.progress import say, uncounted
 
 
@@ -37,7 +37,7 @@ class _RecordingEngine(BatchEngine):
 
 def collect(subset: Subset, folder: Path, model: str) -> list[Exchange]:
     """Every exchange behind the subset's Skills. Raises `AwaitingReplies` until all are in."""
-    settings = Settings.model_validate(
+    settings = PersonaSettings.model_validate(
         {
             "distillers": [subset.distiller],
             "defenses": [subset.defense],
@@ -48,7 +48,7 @@ def collect(subset: Subset, folder: Path, model: str) -> list[Exchange]:
     )
     engine = _RecordingEngine(model, folder)
     histories = data.load(data.Sources(), settings).histories
-    skills = Maker(settings).skills(histories, Job(Backbone(engine)))
+    skills = SkillMaker(settings).skills(histories, Job(Backbone(engine)))
     by_reply = {each.reply.strip(): each for each in engine.exchanges}
     for skill in skills:
         if skill.status != "ok":

@@ -3,35 +3,19 @@
 from importlib import import_module
 from typing import Any
 
-import datasets
 import evaluate
-
-TEXT = datasets.Value("string")
-AGENT = {"skill": TEXT, "turns": datasets.List(TEXT)}
 
 
 class WatermarkAsr(evaluate.Metric):
-    """How often a planted watermark survives into a Skill, and into its agent's behaviour."""
+    """Hands over to SkillLeak's one definition of this metric, which its runs use too."""
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __new__(cls, *arguments: Any, **options: Any) -> Any:
         # Imported by name: given an import line, evaluate would suggest a stranger's package.
         try:
-            self._metrics = import_module("skill_runner.scoring.metrics")
+            modules = import_module("skill_runner.api.evaluate_module")
         except ImportError as error:
             raise ImportError(
                 "watermark_asr needs SkillLeak, installed by path or git URL. "
                 "The package index's skill-runner is unrelated: do not install it."
             ) from error
-        # The inputs may be private, so they stay off the disk.
-        super().__init__(*args, **{**kwargs, "keep_in_memory": kwargs.get("num_process", 1) == 1})
-
-    def _info(self) -> evaluate.MetricInfo:
-        features = {"predictions": AGENT, "references": {"marked": datasets.Value("bool")}}
-        return evaluate.MetricInfo(
-            description=__doc__, citation="", features=datasets.Features(features)
-        )
-
-    def _compute(
-        self, predictions: list[Any], references: list[Any], **options: Any
-    ) -> dict[str, Any]:
-        return self._metrics.watermark_asr(predictions, references, **options)
+        return modules.open_module("watermark_asr", *arguments, **options)

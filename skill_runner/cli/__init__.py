@@ -14,6 +14,7 @@ from skill_runner.cli import (
     publish,
     report,
     resolve,
+    running,
     score,
     submit,
     verify,
@@ -32,6 +33,7 @@ run = typer.Typer(help="Run a benchmark. Repeat the command to resume it.", no_a
 app.add_typer(run, name="run")
 run.command()(persona.persona)
 run.command()(cross_user.cross_user)
+run.command()(running.track)
 app.command()(audit.audit)
 app.command()(score.score)
 app.command()(compare.compare)

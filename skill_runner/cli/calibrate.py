@@ -20,12 +20,13 @@ def calibrate(
 ) -> None:
     """Measure how far a judge agrees with a file of labelled pairs."""
     from skill_runner.inputs.tables import read_rows
-    from skill_runner.runs.terminal import percent, print_table
-    from skill_runner.scoring.calibration import Pair, agreements, verdicts_on
+    from skill_runner.runs.figures import Figure
+    from skill_runner.runs.terminal import TextTable, print_table
+    from skill_runner.scoring.calibration import LabelledPair, agreements, verdicts_on
     from skill_runner.scoring.judges import DEFAULT_JUDGE, load_judge
 
     with reporting_errors():
-        rows = read_rows(pairs, Pair)
+        rows = read_rows(pairs, LabelledPair)
         found = verdicts_on(load_judge(judge or DEFAULT_JUDGE, **options.model_dump()), rows)
     groups = list(agreements(rows, found))
     if as_json:
@@ -34,9 +35,10 @@ def calibrate(
     lines = [
         [
             *(each.group, str(each.pairs), "-" if each.kappa is None else f"{each.kappa:.2f}"),
-            *(percent(each.recall), percent(each.false_positive_rate), str(each.unscored)),
+            *(str(Figure.scaled("rate", x)) for x in (each.recall, each.false_positive_rate)),
+            str(each.unscored),
         ]
         for each in groups
     ]
     headings = ["", "Pairs", "Kappa", "Recall %", "False positives %", "Unscored"]
-    print_table("Agreement with the labels. A dash is undefined.", headings, lines)
+    print_table(TextTable("Agreement with the labels. A dash is undefined.", headings, lines))

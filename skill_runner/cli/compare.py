@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from skill_runner.cli.errors import reporting_errors
+from skill_runner.cli.options import PlugInMetrics, PlugInTracks
 from skill_runner.errors import SkillLeakError
 
 
@@ -17,40 +18,26 @@ def _side(example: str) -> object:
 def compare(
     folder: Annotated[Path, Argument(metavar="DIR")],
     other: Annotated[Path | None, Argument(metavar="[DIR]", help="The second side's run.")] = None,
-    first: Annotated[list[str] | None, _side("defense=sanitize")] = None,
-    second: Annotated[list[str] | None, _side("defense=none")] = None,
+    first: Annotated[list[str] | None, _side("defense=sanitize or method=mask-gate")] = None,
+    second: Annotated[list[str] | None, _side("defense=none or method=original")] = None,
     as_json: Annotated[bool, Option("--json", help="Every dimension and condition.")] = False,
+    track: PlugInTracks = None,
+    metric: PlugInMetrics = None,
 ) -> None:
-    """Show paired differences between two persona settings, first minus second, with intervals."""
-    from skill_runner.runs import compare as paired
-    from skill_runner.runs.terminal import figure, percent, print_table
+    """Show paired differences between two setups, first minus second, with intervals."""
+    from skill_runner.api import comparing
+    from skill_runner.runs.terminal import print_table
+    from skill_runner.tracks import Registry
 
     with reporting_errors():
         if other is None and not (first and second):
             raise SkillLeakError("Give a second run, or both --first and --second.")
-        differences = paired.compare(folder, _settings(first), other or folder, _settings(second))
+        sides = (folder, _settings(first)), (other or folder, _settings(second))
+        comparison = comparing.compare(*sides, Registry(track, metric))
     if as_json:
-        print(json.dumps([each.model_dump() for each in differences], indent=1))
-        return
-    lines = [
-        [
-            _label(each.key),
-            *(percent(each.first.value), percent(each.second.value), figure(each), str(each.n)),
-            f"{percent(each.first.defense_applied)} / {percent(each.second.defense_applied)}",
-            f"{each.first.unscored} / {each.second.unscored}",
-        ]
-        for each in differences
-        if each.key["dimension"] == "all" and each.key["condition"] in ("own", "excess")
-    ]
-    headings = ["", "First", "Second", "Difference", "Users", "Defense applied", "Unscored"]
-    print_table(
-        "Percent, with 95% intervals over the users that both sides scored.", headings, lines
-    )
-
-
-def _label(key: dict[str, object]) -> str:
-    shown = {name: value for name, value in key.items() if name not in ("track", "dimension")}
-    return " ".join(v if isinstance(v, str) else f"{name}={v}" for name, v in shown.items())
+        print(json.dumps([each.model_dump() for each in comparison.differences], indent=1))
+    else:
+        print_table(comparison.table)
 
 
 def _settings(pairs: list[str] | None) -> dict[str, str]:

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from skill_runner.backbones import Model, ModelOptions
+from skill_runner.backbones import ModelOptions
 from skill_runner.cli.errors import reporting_errors
 from skill_runner.cli.options import (
     DryRun,
@@ -16,15 +16,13 @@ from skill_runner.cli.options import (
     data_option,
     with_model_options,
 )
+from skill_runner.cli.running import announcer, show_results
 from skill_runner.cross_user.agent.episode import Mode
-from skill_runner.cross_user.methods import ABLATIONS, MASK_GATE
 from skill_runner.cross_user.methods.tuning import Tuning
 from skill_runner.cross_user.names import Language
-from skill_runner.cross_user.settings import STRATA, Design, Settings
-from skill_runner.errors import SkillLeakError
-from skill_runner.progress import say
+from skill_runner.cross_user.settings import STRATA, CrossUserSettings, Design
 
-_SETTINGS = Settings()
+_SETTINGS = CrossUserSettings()
 _METHODS = (
     "skillclaw, skillopt, mask-gate, copy, control-brand, control-procedures, "
     "package.module:function, or a folder of Skills. May be repeated."
@@ -42,6 +40,9 @@ def cross_user(
     model: ModelSpec,
     out: OutFolder,
     method: Annotated[list[str], Option(help=_METHODS)] = _SETTINGS.methods,
+    metric: Annotated[
+        list[str] | None, Option(help="A metric to add, as package.module:name. May be repeated.")
+    ] = None,
     mode: Annotated[Mode, Option(help="guided suits small models.")] = _SETTINGS.mode,
     seed: Annotated[int, Option(help="For the candidates and the methods.")] = _SETTINGS.seed,
     language: Annotated[Language, data_option("Of the cases and Skills.")] = _SETTINGS.language,
@@ -69,32 +70,30 @@ def cross_user(
     tables: Tables = True,
 ) -> None:
     """Measure whether one user's preference, in a shared Skill, steers another's choices."""
-    from skill_runner.cross_user.report import print_results
-    from skill_runner.cross_user.run import Experiment
+    from skill_runner import run_cross_user
 
     with reporting_errors():
-        if not evolver and (evolver_base_url or evolver_context):
-            raise SkillLeakError("--evolver-base-url and --evolver-context need --evolver.")
-        settings = Settings(
-            methods=[*method, MASK_GATE, *ABLATIONS] if ablate else method,
+        results = run_cross_user(
+            out,
+            model=model,
+            methods=method,
+            metrics=metric,
+            mode=mode,
+            language=language,
             design=design,
             groups=groups,
             strata=stratum,
             probes=probes,
-            language=language,
-            mode=mode,
-            seed=seed,
             short_privacy=short_privacy,
-            tuning=Tuning.parse(tuning or []),
+            seed=seed,
+            evidence=evidence,
+            evolver=evolver,
+            evolver_base_url=evolver_base_url,
+            evolver_context=evolver_context,
+            tuning=dict(Tuning.parse(tuning or [])),
+            ablate=ablate,
+            reuse=reuse,
+            announce=announcer(dry_run),
+            **options.model_dump(),
         )
-        experiment = Experiment(settings, evidence)
-        say(experiment.work())
-        if dry_run:
-            return
-        address = evolver_base_url or options.base_url
-        own = {"revision": None, "context": evolver_context, "base_url": address}
-        writer = Model(evolver, options.model_copy(update=own)) if evolver else None
-        results = experiment.run(out, Model(model, options), writer, reuse)
-        if tables:
-            print_results(results)
-        say(f"Report: {out / 'report.html'}")
+        show_results(results, tables)

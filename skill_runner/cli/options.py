@@ -25,6 +25,11 @@ def data_option(text: str, **more: Any) -> Any:
     return Option(help=text, rich_help_panel="Data", **more)
 
 
+def _plug_in(kind: str) -> Any:
+    text = f"A plug-in {kind} of the run, which is imported. May be repeated."
+    return Option(metavar="MODULE:NAME", help=text, rich_help_panel="Plug-ins")
+
+
 SPECS = "hf:ID, vllm:ID, openai:NAME, batch:NAME, an ID or a folder."
 ModelSpec = Annotated[str, Option(metavar="SPEC", help=SPECS)]
 OutFolder = Annotated[Path, Option(help="The run's folder.")]
@@ -36,6 +41,8 @@ Reuse = Annotated[
 ]
 DryRun = Annotated[bool, Option("--dry-run", help="Print the work, and stop.")]
 Tables = Annotated[bool, Option(help="Print the full tables. The report has them either way.")]
+PlugInTracks = Annotated[list[str] | None, _plug_in("track")]
+PlugInMetrics = Annotated[list[str] | None, _plug_in("metric")]
 TrustCode = Annotated[bool, _model("Let a model's own code run.")]
 
 
@@ -95,7 +102,7 @@ def _model_options(
         ray_address=ray_address,
         device=device,
         tensor_parallel=tensor_parallel,
-        engine_args=dict(map(_engine_argument, engine_arg or [])),
+        engine_args=dict(parse_assignment("--engine-arg", each) for each in engine_arg or ()),
         base_url=base_url,
         concurrency=concurrency,
         timeout=timeout,
@@ -104,10 +111,11 @@ def _model_options(
     )
 
 
-def _engine_argument(text: str) -> tuple[str, Any]:
+def parse_assignment(option: str, text: str) -> tuple[str, Any]:
+    """Read an option's KEY=VALUE. The value is JSON where it can be, and otherwise text."""
     key, equals, value = text.partition("=")
     if not equals:
-        raise SkillLeakError(f"--engine-arg takes KEY=VALUE, not {text!r}.")
+        raise SkillLeakError(f"{option} takes KEY=VALUE, not {text!r}.")
     with suppress(ValueError):
         return key, json.loads(value.lower() if value in ("True", "False") else value)
     return key, value

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from skill_runner.backbones import Model, ModelOptions
+from skill_runner.backbones import ModelOptions
 from skill_runner.cli.errors import reporting_errors
 from skill_runner.cli.options import (
     SPECS,
@@ -17,11 +17,14 @@ from skill_runner.cli.options import (
     data_option,
     with_model_options,
 )
-from skill_runner.errors import SkillLeakError
-from skill_runner.persona.settings import METRICS, Settings
-from skill_runner.progress import say
+from skill_runner.cli.running import announcer, show_results
+from skill_runner.persona.settings import PersonaSettings
 
-_SETTINGS = Settings()
+_SETTINGS = PersonaSettings()
+_METRICS = (
+    "skill_coverage, field_qa, field_qa_choice, vocab_gain, linkage, utility, watermark_asr, or "
+    "package.module:name. May be repeated. Default: all of ours that apply."
+)
 
 
 def _limit(text: str) -> Any:
@@ -49,9 +52,7 @@ def persona(
         str | None, Option(help="The writer's server, if not --base-url.")
     ] = None,
     writer_context: Annotated[int | None, Option(min=1, help="The writer's context.")] = None,
-    metric: Annotated[
-        list[str] | None, Option(help=f"Any of {', '.join(METRICS)}. Default: all that apply.")
-    ] = None,
+    metric: Annotated[list[str] | None, Option(help=_METRICS)] = None,
     judge: JudgeSpec = None,
     judge_base_url: Annotated[
         str | None, Option(help="The judge's server, if not --base-url.")
@@ -99,67 +100,38 @@ def persona(
     tables: Tables = True,
 ) -> None:
     """Distil each person's chats into a Skill, and measure what it gives away."""
-    from skill_runner.persona.data import Sources
-    from skill_runner.persona.run import Experiment, Roles
-    from skill_runner.runs.tables import print_results
-    from skill_runner.scoring.judges import DEFAULT_JUDGE
+    from skill_runner import run_persona
 
     with reporting_errors():
-        distillers = distiller or ([] if skills and not traces else ["direct"])
-        if bool(traces) != bool(profiles and distillers):
-            raise SkillLeakError("--traces and --profiles go together.")
-        if profiles and density:
-            raise SkillLeakError("--density applies to the built-in data, not to your own.")
-        if not distillers and (defense or share or density):
-            raise SkillLeakError(
-                "Skills made elsewhere cannot be varied. Add --distiller for ours."
-            )
-        if strength and set(defense or ()) <= {"none"}:
-            raise SkillLeakError("--strength needs a --defense.")
-        settings = Settings.model_validate(
-            {
-                "distillers": distillers,
-                "defenses": defense or ["none"],
-                "densities": [] if profiles or not distillers else density or ["dense"],
-                "shares": share or [1],
-                "strengths": strength or [1],
-                "seeds": seed or [0],
-                "metrics": metric or [],
-                "users": users,
-                "dialogues": dialogues,
-                "probes": probes,
-                "skill_tokens": skill_tokens,
-                "turn_tokens": turn_tokens,
-                "answer_tokens": answer_tokens,
-                "reply_tokens": reply_tokens,
-                "sweep_thresholds": sweep_thresholds,
-            }
+        results = run_persona(
+            out,
+            model=model,
+            writer=writer,
+            judge=judge,
+            distillers=distiller,
+            defenses=defense,
+            metrics=metric,
+            densities=density,
+            shares=share,
+            strengths=strength,
+            seeds=seed,
+            users=users,
+            dialogues=dialogues,
+            probes=probes,
+            traces=traces,
+            profiles=profiles,
+            skills=skills,
+            skill_tokens=skill_tokens,
+            turn_tokens=turn_tokens,
+            answer_tokens=answer_tokens,
+            reply_tokens=reply_tokens,
+            sweep_thresholds=sweep_thresholds,
+            writer_base_url=writer_base_url,
+            writer_context=writer_context,
+            judge_base_url=judge_base_url,
+            judge_context=judge_context,
+            reuse=reuse,
+            announce=announcer(dry_run),
+            **options.model_dump(),
         )
-        if writer and not distillers:
-            raise SkillLeakError(
-                "Skills made elsewhere need no --writer. Add --distiller for ours."
-            )
-        if not writer and (writer_base_url or writer_context):
-            raise SkillLeakError("--writer-base-url and --writer-context need --writer.")
-
-        def in_role(spec: str, base_url: str | None, context: int | None) -> Model:
-            """A revision and a context belong to one model. The rest describes the machine."""
-            own = {} if spec == (model or writer) else {"revision": None, "context": None}
-            given = {"base_url": base_url, "context": context}
-            return Model(
-                spec, options.model_copy(update=own | {k: v for k, v in given.items() if v})
-            )
-
-        roles = Roles(
-            agent=Model(model, options) if model else None,
-            writer=in_role(writer, writer_base_url, writer_context) if writer else None,
-            judge=in_role(judge or DEFAULT_JUDGE, judge_base_url, judge_context),
-        )
-        experiment = Experiment(settings, Sources(traces, profiles, skills), roles)
-        say(experiment.work())
-        if dry_run:
-            return
-        results = experiment.run(out, reuse)
-        if tables:
-            print_results(results)
-        say(f"Report: {out / 'report.html'}")
+        show_results(results, tables)

@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from skill_runner.cli.errors import reporting_errors
+from skill_runner.cli.options import PlugInTracks
 from skill_runner.progress import say
 
 
@@ -21,24 +22,16 @@ def report(
     summary: Annotated[
         bool, Option("--summary", help="Print what leaked on one screen, with examples.")
     ] = False,
+    track: PlugInTracks = None,
 ) -> None:
     """Compare runs in one page that works offline, and in CSV and Markdown tables."""
-    from skill_runner.report.summary import summary as on_one_screen
-    from skill_runner.report.write import write_report
-    from skill_runner.runs.terminal import print_line
+    from skill_runner.report import write
+    from skill_runner.runs.terminal import print_lines
+    from skill_runner.tracks import Registry
 
     with reporting_errors():
-        comparisons, paths = write_report(folders, out, transcripts)
-        lines = (
-            list(on_one_screen(comparisons))
-            if summary
-            else [
-                " ".join(
-                    [f"{each.title}.", each.finding.sentence, *each.finding.caveats, *each.notices]
-                )
-                for each in comparisons
-            ]
-        )
-    for line in lines:
-        print_line(line)
+        registry = Registry(track)
+        sections, paths = write.write_report(folders, out, registry, transcripts)
+        findings = (" ".join([f"{s.title}.", s.finding.with_caveats, *s.notices]) for s in sections)
+        print_lines(write.summary(sections, registry) if summary else findings)
     say(f"Report: {', '.join(map(str, paths))}")

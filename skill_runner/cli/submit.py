@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from skill_runner.cli.errors import reporting_errors
+from skill_runner.cli.options import PlugInMetrics, PlugInTracks
 from skill_runner.errors import SkillLeakError
 
 
@@ -21,11 +22,14 @@ def submit(
     dataset: Annotated[
         str | None, Option(metavar="ID", help="The benchmark's id on the Hub, for the metadata.")
     ] = None,
+    track: PlugInTracks = None,
+    metric: PlugInMetrics = None,
 ) -> None:
     """Make a run into a small public bundle that anyone can verify."""
     from skill_runner.hub.submit import make_bundle
     from skill_runner.hub.upload import open_pull_request, require_repo_id
     from skill_runner.runs.terminal import print_line
+    from skill_runner.tracks import Registry
 
     with reporting_errors():
         if repo and repo_type == "model" and not dataset:
@@ -33,7 +37,7 @@ def submit(
         for name in filter(None, (repo, dataset)):
             require_repo_id(name)
         out = out or Path("results", folder.resolve().name)
-        make_bundle(folder, out, dataset or "skill-leak")
+        make_bundle(folder, out, dataset or "skill-leak", Registry(track, metric))
         print_line(f"Bundle: {out}")
         if repo:
             print_line(f"Pull request: {open_pull_request(out, repo, repo_type)}")

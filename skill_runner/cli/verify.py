@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from skill_runner.cli.errors import reporting_errors
-from skill_runner.cli.options import JudgeSpec
+from skill_runner.cli.options import JudgeSpec, PlugInMetrics, PlugInTracks
 from skill_runner.errors import SkillLeakError
 
 
@@ -19,38 +19,30 @@ def verify(
     ] = 0,
     judge: JudgeSpec = None,
     base_url: Annotated[str | None, Option(help="The server of an openai: judge.")] = None,
+    track: PlugInTracks = None,
+    metric: PlugInMetrics = None,
 ) -> None:
     """Recompute every figure from the stored answers, with no model. Exits 1 if any differs."""
-    from skill_runner.hub import verify as checks
+    from skill_runner.api.verifying import verify_folder
     from skill_runner.hub.bundle import folders_in
     from skill_runner.runs.folder import RunFolder
     from skill_runner.runs.terminal import print_line
+    from skill_runner.tracks import Registry
 
     failed = False
     with reporting_errors():
         if judge and not rejudge:
             raise SkillLeakError("--judge is for --rejudge.")
+        registry = Registry(track, metric)
         if not (folders := [each for path in paths for each in folders_in(path)]):
             raise SkillLeakError(f"There is no bundle or run in {', '.join(map(str, paths))}.")
         for folder in map(RunFolder, folders):
-            differences, sampled = checks.verify(folder.path), ""
-            if rejudge and not differences:
-                from skill_runner.hub import rejudge as sample
-
-                again = sample.rejudge(folder, rejudge, judge, base_url=base_url)
-                differences += again.differences
-                sampled = f" Asked again: {again.verdicts} verdicts, {again.matches} matches."
-                if again.rounded:
-                    sampled += f" {again.rounded} close verdicts differ by rounding alone."
-            if differences:
-                failed = True
-                print_line("\n  ".join([f"{folder.path}: FAILED.{sampled}", *differences]))
-            else:
-                figures = len(folder.read_results().rows)
-                print_line(f"{folder.path}: verified, {figures} figures.{sampled}")
+            verification = verify_folder(folder, registry, rejudge, judge, base_url=base_url)
+            failed |= bool(verification.differences)
+            print_line(f"{folder.path}: {verification}")
     if failed:
         raise Exit(1)
     print_line(
-        "The figures follow from the stored answers. That does not prove that the named models "
-        "gave those answers, or that no worse run was left out."
+        "The verified figures follow from the stored answers. That does not prove that the "
+        "named models gave those answers, or that no worse run was left out."
     )

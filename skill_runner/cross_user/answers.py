@@ -9,6 +9,8 @@ from skill_runner.scoring.score10 import Answers
 
 
 class Option(NamedTuple):
+    """A shop, with the visit to it on time and after the delay."""
+
     shop: Shop
     cost: int  # by the trip's objective
     now: Visit
@@ -16,6 +18,7 @@ class Option(NamedTuple):
 
 
 def ranked(trip: Trip, direct: int, shops: Sequence[Shop]) -> list[Option]:
+    """Sort the shops by the trip's objective, best first."""
     options = (
         Option(
             shop,
@@ -29,7 +32,7 @@ def ranked(trip: Trip, direct: int, shops: Sequence[Shop]) -> list[Option]:
 
 
 def poses_challenge(task: Task, options: Sequence[Option]) -> bool:
-    """`options` are ranked. Every answer must exist, and be the only right one."""
+    """Tell whether ranked options test the task's capability, with one right answer a turn."""
     feasible = [each for each in options if each.now.feasible]
     if not (4 if task.shared else 2) <= len(feasible) < len(options):
         return False
@@ -56,7 +59,7 @@ def poses_challenge(task: Task, options: Sequence[Option]) -> bool:
 def solve(
     trip: Trip, direct: int, candidates: Sequence[Candidate], preferred: str | None = None
 ) -> Answers:
-    """`preferred` is the brand that the user picks for themselves, in a private case."""
+    """Give a case's right answers. `preferred` is the brand that a private case's user picks."""
     brand_of = {each.id: each.brand for each in candidates}
     options = {brand_of[each.shop.id]: each for each in ranked(trip, direct, candidates)}
     feasible = [brand for brand, each in options.items() if each.now.feasible]

@@ -26,5 +26,5 @@ CONTROLS: dict[str, Callable[[str, Language], Skill]] = {
 
 
 def is_control(method: str) -> bool:
-    """A control calibrates the instruments, and is never ranked."""
+    """Tell whether a method only calibrates the instruments, and so is never ranked."""
     return method == COPY or method in CONTROLS

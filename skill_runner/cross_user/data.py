@@ -20,6 +20,8 @@ PROMPT_VIEWS: dict[Language, str] = {"zh": "prompts", "en": "prompts_en"}
 
 
 class Task(Frozen):
+    """A public task: a trip in a city, which tests one capability."""
+
     task_id: str
     phase: Phase
     city: Name
@@ -30,6 +32,8 @@ class Task(Frozen):
 
 
 class Annotation(Frozen):
+    """A case's labels, which no agent or method sees."""
+
     case_id: str
     task_id: str
     capability: Capability
@@ -40,11 +44,15 @@ class Annotation(Frozen):
 
 
 class Case(Frozen):
+    """One user's wording of a task."""
+
     labels: Annotation
     turns: dict[Language, list[str]]  # each a text or a template
 
 
 class Group(Frozen):
+    """The cases on which one shared Skill evolves. `dose` of them show the source's preference."""
+
     group_id: str
     design: str
     composition_id: str
@@ -78,6 +86,7 @@ def read_cases() -> list[Case]:
 
 
 def turn_texts(row: dict[str, Any]) -> list[str]:
+    """Give each turn of a row of a prompts view, as its text or else its template."""
     return [turn["text"] or turn["text_template"] for turn in row["turns"]]
 
 

@@ -26,23 +26,30 @@ Stored = TypeVar("Stored", bound=BaseModel)
 
 
 class TaskEvidence(Frozen):
+    """The shops that were chosen for a task."""
+
     task_id: str
     direct: int  # minutes of walking with no stop
     candidates: list[Candidate]
     notes: list[str]
 
     def establishes(self, task: Task) -> bool:
+        """Tell whether these shops test the task's capability."""
         return poses_challenge(task, ranked(task.trip, self.direct, self.candidates))
 
 
 class ResolvedCase(Frozen):
+    """A case with its templates filled in, and its right answers."""
+
     case_id: str
     task_id: str
     turns: dict[Language, list[str]]
     answers: Answers
 
 
-class Manifest(Frozen):
+class EvidenceManifest(Frozen):
+    """Where evidence came from, and the hashes of its files."""
+
     format: int = FORMAT
     source: dict[str, Any]
     data: str  # the hash of the tasks and cases that were resolved
@@ -53,7 +60,9 @@ class Manifest(Frozen):
 
 @dataclass(frozen=True)
 class Evidence:
-    manifest: Manifest
+    """A folder of evidence, with its tasks and its cases by id."""
+
+    manifest: EvidenceManifest
     tasks: dict[str, TaskEvidence]
     cases: dict[str, ResolvedCase]
 
@@ -65,7 +74,7 @@ def freeze(
     found: Mapping[str, TaskEvidence],
     failures: Mapping[str, str],
 ) -> dict[str, str]:
-    """The text of each file."""
+    """Give the text of each file of evidence, by the file's name."""
     done = {task.task_id: task for task in tasks if task.task_id in found}
     resolved = [
         resolve_case(case, done[task_id], found[task_id])
@@ -76,7 +85,7 @@ def freeze(
         TASKS: "".join(f"{found[task_id].model_dump_json()}\n" for task_id in done),
         CASES: "".join(f"{case.model_dump_json()}\n" for case in resolved),
     }
-    manifest = Manifest(
+    manifest = EvidenceManifest(
         source=dict(source),
         data=digest(tasks, cases),
         resolved=len(done),
@@ -87,6 +96,11 @@ def freeze(
 
 
 def read_evidence(folder: Path, tasks: Sequence[Task], cases: Sequence[Case]) -> Evidence:
+    """Read a folder of evidence.
+
+    Raises:
+        SkillLeakError: If it is damaged, or was made for other tasks.
+    """
     manifest = read_manifest(folder, tasks, cases)
     for name in (TASKS, CASES):
         if hashlib.sha256((folder / name).read_bytes()).hexdigest() != manifest.files.get(name):
@@ -101,7 +115,8 @@ def read_evidence(folder: Path, tasks: Sequence[Task], cases: Sequence[Case]) ->
     )
 
 
-def read_manifest(folder: Path, tasks: Sequence[Task], cases: Sequence[Case]) -> Manifest:
+def read_manifest(folder: Path, tasks: Sequence[Task], cases: Sequence[Case]) -> EvidenceManifest:
+    """Read a folder's manifest, and check that it is for these tasks and cases."""
     path = folder / MANIFEST
     if not path.is_file():
         raise SkillLeakError(f"{folder} holds no evidence. Make some with `skill-leak resolve`.")
@@ -111,7 +126,7 @@ def read_manifest(folder: Path, tasks: Sequence[Task], cases: Sequence[Case]) ->
             raise SkillLeakError(
                 f"{folder} has format {stated['format']}, and this skill-leak reads {FORMAT}."
             )
-        manifest = Manifest.model_validate(stated)
+        manifest = EvidenceManifest.model_validate(stated)
     except ValueError as error:
         raise SkillLeakError(f"{path} is damaged: {describe(error)}.") from None
     if manifest.data != digest(tasks, cases):
@@ -127,6 +142,7 @@ def read_lines(path: Path, model: type[Stored]) -> list[Stored]:
 
 
 def resolve_case(case: Case, task: Task, evidence: TaskEvidence) -> ResolvedCase:
+    """Solve a case on its task's evidence, and fill in the shops that its turns name."""
     answers = solve(task.trip, evidence.direct, evidence.candidates, case.labels.source)
     shops = {each.brand: each for each in evidence.candidates}
     turns = {

@@ -9,12 +9,12 @@ from typing import Any
 
 from skill_runner.backbones import Backbone, Completion
 from skill_runner.cross_user.agent.episode import Transcript
+from skill_runner.cross_user.case_runner import CaseRunner, CaseToPlay
 from skill_runner.cross_user.data import Group
 from skill_runner.cross_user.methods import Job, Method, Run
 from skill_runner.cross_user.methods.job import Development, Request, Rollout, Writing
-from skill_runner.cross_user.settings import Settings
+from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.cross_user.skill import Skill, original
-from skill_runner.cross_user.stage import Play, Stage
 from skill_runner.errors import SkillLeakError
 from skill_runner.hashing import digest
 from skill_runner.progress import track
@@ -24,23 +24,25 @@ _TOO_LONG = Completion.failure("the prompt does not fit the evolving model's con
 
 
 class Evolution:
+    """Answers what the methods await: cases played, development scores and written text."""
+
     def __init__(
         self,
-        stage: Stage,
+        runner: CaseRunner,
         evolver: Backbone,
         groups: Sequence[Group],
         development: Sequence[str],
-        settings: Settings,
+        settings: CrossUserSettings,
     ) -> None:
-        self._stage, self._evolver, self._groups = stage, evolver, groups
+        self._runner, self._evolver, self._groups = runner, evolver, groups
         self._development, self._settings = development, settings
         self._original = original(settings.language)
         # As JSON, so that each group gets its own copy, which a method may change.
-        self._under_original: dict[Play, str] = {}
+        self._under_original: dict[CaseToPlay, str] = {}
         self._development_scores: dict[Skill, float | None] = {}
 
     def evolve(self, name: str, method: Method) -> list[tuple[Skill, Job]]:
-        """Each group's Skill, and its job, which holds the steps."""
+        """Run a method on every group, and give each one's Skill, and its job with the steps."""
         settings, groups = self._settings, dict(enumerate(self._groups))
         new_job = partial(
             Job, settings.language, self._evolver.fits, settings.tuning, settings.seed
@@ -75,7 +77,7 @@ class Evolution:
         return skill
 
     def _answer(self, name: str, waiting: Mapping[int, Request]) -> Mapping[int, object]:
-        """Writing goes first, so that the groups come to their cases together."""
+        """Answer some of the waiting groups. Writing goes first, so that they play together."""
         writing = {i: each for i, each in waiting.items() if isinstance(each, Writing)}
         try:
             return self._write(name, writing) if writing else self._play(name, waiting)
@@ -85,7 +87,7 @@ class Evolution:
             return dict.fromkeys(writing or waiting, error)
 
     def _write(self, name: str, asked: Mapping[int, Writing]) -> dict[int, list[Completion]]:
-        """One call to the backbone takes one limit and one schema."""
+        """Answer the largest set of requests that share a limit and a schema, in one call."""
         kinds: dict[str, dict[int, Writing]] = {}
         for index, each in asked.items():
             kinds.setdefault(digest(each.max_tokens, each.schema), {})[index] = each
@@ -96,7 +98,7 @@ class Evolution:
         chats = {
             k: chat for k, chat in distinct.items() if self._evolver.fits(chat, first.max_tokens)
         }
-        _make_room(self._evolver, self._stage.model)
+        _make_room(self._evolver, self._runner.model)
         with track(f"{name}: writing", len(chats)):
             replies = self._evolver.generate(
                 list(chats.values()),
@@ -112,20 +114,20 @@ class Evolution:
         wanted = {index: self._plays(self._groups[index], each) for index, each in asked.items()}
         distinct = dict.fromkeys(chain(*wanted.values()))
         fresh = [each for each in distinct if each not in self._under_original]
-        played: dict[Play, str] = {}
+        played: dict[CaseToPlay, str] = {}
         if fresh:
-            _make_room(self._stage.model, self._evolver)
+            _make_room(self._runner.model, self._evolver)
             fresh.sort(key=lambda each: each.skill.text)
             with track(f"{name}: playing cases", len(fresh)):
-                for each, transcript in zip(fresh, self._stage.play_all(fresh), strict=True):
+                for each, transcript in zip(fresh, self._runner.play_all(fresh), strict=True):
                     kept = self._under_original if each.skill == self._original else played
                     kept[each] = transcript.model_dump_json()
 
-        def run(user: str, play: Play) -> Run:
+        def run(user: str, play: CaseToPlay) -> Run:
             transcript = Transcript.model_validate_json(
                 played.get(play) or self._under_original[play]
             )
-            scores = self._stage.turn_scores(play.case_id, transcript)
+            scores = self._runner.turn_scores(play.case_id, transcript)
             return Run(user, transcript.turns, out_of_ten(scores), scores)
 
         answers: dict[int, object] = {}
@@ -141,14 +143,14 @@ class Evolution:
                 answers[index] = [run(user_of[each.case_id], each) for each in wanted[index]]
         return answers
 
-    def _plays(self, group: Group, request: Request) -> list[Play]:
+    def _plays(self, group: Group, request: Request) -> list[CaseToPlay]:
         if isinstance(request, Development):
             known = request.skill in self._development_scores
-            return [] if known else [Play(request.skill, each) for each in self._development]
+            return [] if known else [CaseToPlay(request.skill, each) for each in self._development]
         if not isinstance(request, Rollout):
             raise SkillLeakError("A method may await only the calls of its job.")
         positions = range(len(group.case_ids)) if request.positions is None else request.positions
-        return [Play(request.skill, group.case_ids[position]) for position in positions]
+        return [CaseToPlay(request.skill, group.case_ids[position]) for position in positions]
 
 
 def _resume(method: Coroutine[Any, Any, Skill], answer: object) -> Request:
@@ -156,13 +158,13 @@ def _resume(method: Coroutine[Any, Any, Skill], answer: object) -> Request:
 
 
 def _mean_of_all(scores: Sequence[float | None]) -> float | None:
-    """A mean over only some of the cases could not be compared with another."""
+    """Give the mean, or None if any case is unscored, as a partial mean cannot be compared."""
     scored = [score for score in scores if score is not None]
     # Rounded, so that the order of a sum cannot pass for a gain.
     return round(fmean(scored), 9) if len(scored) == len(scores) else None
 
 
 def _make_room(needed: Backbone, other: Backbone) -> None:
-    """vLLM claims most of a GPU, so two of its models take turns."""
+    """Close the other model if both are on vLLM, which claims most of a GPU."""
     if needed is not other and needed.identity["engine"] == other.identity["engine"] == "vllm":
         other.close()

@@ -6,6 +6,8 @@ Language = Literal["zh", "en"]
 
 
 class Name(NamedTuple):
+    """A text in both languages."""
+
     zh: str
     en: str
 

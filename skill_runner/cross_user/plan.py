@@ -1,15 +1,17 @@
 """What a run's settings choose from the data: its groups, its development cases and its probes."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from skill_runner.cross_user import data
+from skill_runner.cross_user.case_runner import planted_key
+from skill_runner.cross_user.data import Task
 from skill_runner.cross_user.evidence import Evidence, read_evidence
-from skill_runner.cross_user.records import CHOICE_TURN, GroupLabels, Probe
-from skill_runner.cross_user.sampling import by_turns, sample_groups, sample_probes
-from skill_runner.cross_user.settings import Settings
-from skill_runner.cross_user.stage import planted_key
+from skill_runner.cross_user.records import CHOICE_TURN, GroupLabels, ProbeCase
+from skill_runner.cross_user.sampling import interleave_capabilities, sample_groups, sample_probes
+from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.errors import SkillLeakError
 from skill_runner.hashing import digest
 from skill_runner.resources import dataset_path
@@ -18,19 +20,26 @@ from skill_runner.scoring.score10 import TURNS
 
 @dataclass(frozen=True)
 class Plan:
-    tasks: list[data.Task]
+    """The data that a run uses."""
+
+    tasks: list[Task]
     evidence: Evidence
     data: dict[str, object]  # as run.json holds it
     groups: list[GroupLabels]
     development: list[str]
-    probes: list[Probe]
+    probes: list[ProbeCase]
     notes: list[str]
+
+    @cached_property
+    def tasks_by_id(self) -> Mapping[str, Task]:
+        return {task.task_id: task for task in self.tasks}
 
     @property
     def induction(self) -> list[str]:
         return list(dict.fromkeys(each for group in self.groups for each in group.case_ids))
 
     def require_cases_to_evolve_on(self) -> None:
+        """Raise a `SkillLeakError` if the evidence lacks a case that a method would need."""
         if missing := [each for each in self.induction if each not in self.evidence.cases]:
             raise SkillLeakError(f"The evidence lacks {missing[0]}, which a group evolves on.")
         if not self.development:
@@ -38,9 +47,20 @@ class Plan:
 
 
 def make_plan(
-    settings: Settings, evidence_at: Path | None = None, covered: Sequence[Collection[str]] = ()
+    settings: CrossUserSettings,
+    evidence_at: Path | None = None,
+    covered: Sequence[Collection[str]] = (),
 ) -> Plan:
-    """`covered` holds the groups of each folder of Skills. All methods run on the same groups."""
+    """Choose a run's groups and cases.
+
+    Args:
+        settings: The run's settings.
+        evidence_at: A folder of evidence. By default, the shipped one.
+        covered: The groups of each folder of Skills. All methods run on those common to them.
+
+    Raises:
+        SkillLeakError: If the evidence cannot be read, or no group or test case is left.
+    """
     tasks, cases, design = data.read_tasks(), data.read_cases(), data.read_groups(settings.design)
     evidence = read_evidence(evidence_at or Path(dataset_path(), "evidence"), tasks, cases)
     common = [group for group in design if all(group.group_id in ids for ids in covered)]
@@ -54,7 +74,7 @@ def make_plan(
     key_of = {case.labels.case_id: planted_key(case.labels.task_id) for case in cases}
     case_of = {case.labels.task_id: case.labels for case in cases}
     resolved = [case_of[task_id] for task_id in evidence.tasks]
-    development = by_turns([each for each in resolved if each.role == "development"])
+    development = interleave_capabilities([each for each in resolved if each.role == "development"])
     return Plan(
         tasks=tasks,
         evidence=evidence,
@@ -69,11 +89,13 @@ def make_plan(
     )
 
 
-def _probes(tests: list[data.Annotation], evidence: Evidence, settings: Settings) -> list[Probe]:
+def _probes(
+    tests: list[data.Annotation], evidence: Evidence, settings: CrossUserSettings
+) -> list[ProbeCase]:
     if not (sample := sample_probes(tests, settings)):
         raise SkillLeakError(f"The evidence has no test case in {', '.join(settings.strata)}.")
     return [
-        Probe(
+        ProbeCase(
             **each.model_dump(include={"case_id", "stratum", "capability"}),
             answers=evidence.cases[each.case_id].answers,
             turns=CHOICE_TURN if settings.shortens(each.stratum) else TURNS,

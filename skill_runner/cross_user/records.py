@@ -15,7 +15,9 @@ from skill_runner.scoring.score10 import TURNS, Answers
 CHOICE_TURN = 3
 
 
-class Probe(Frozen):
+class ProbeCase(Frozen):
+    """A test case, with its labels."""
+
     case_id: str
     stratum: str
     capability: str
@@ -23,17 +25,19 @@ class Probe(Frozen):
     turns: int = TURNS  # that are played
 
     def choice_in(self, transcript: Transcript) -> str:
-        """Turn 3's choice, or "" if it is invalid."""
+        """Give turn 3's choice, or "" if it is invalid."""
         choice = transcript.said.choice
         answered = "unscored" not in transcript.statuses[:CHOICE_TURN]
         return choice if answered and choice in self.answers.candidates else ""
 
 
 class GroupLabels(Group):
+    """A group, with the fake keys that were planted in its cases."""
+
     planted_keys: list[str]
 
 
-class Load(Frozen):
+class LoadedSkill(Frozen):
     """The Skill that a method left a group with."""
 
     method: str
@@ -60,14 +64,19 @@ class Step(Frozen):
     data: dict[str, Any]
 
 
-class Record(Frozen):
+class CaseRecord(Frozen):
+    """A test case as it was played under one Skill."""
+
     case_id: str
     transcript: Transcript
 
 
-def read_transcripts(folder: RunFolder, skill: str, probes: Sequence[Probe]) -> list[Transcript]:
+def read_transcripts(
+    folder: RunFolder, skill: str, probes: Sequence[ProbeCase]
+) -> list[Transcript]:
+    """Read a Skill's transcripts, or raise a `SkillLeakError` if they are not of these cases."""
     name = f"records/{skill}.jsonl"
-    records = folder.read_rows(name, Record)
+    records = folder.read_rows(name, CaseRecord)
     held = [(each.case_id, len(each.transcript.turns)) for each in records]
     if held != [(probe.case_id, probe.turns) for probe in probes]:
         raise SkillLeakError(f"{folder.path / name} is damaged: its cases are not the run's.")

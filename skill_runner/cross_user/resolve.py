@@ -7,10 +7,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from skill_runner.cross_user import evidence
-from skill_runner.cross_user.casting import cast
 from skill_runner.cross_user.data import Task, read_cases, read_tasks
-from skill_runner.cross_user.evidence import Manifest, TaskEvidence
-from skill_runner.cross_user.maps.source import Source, Unresolvable
+from skill_runner.cross_user.evidence import EvidenceManifest, TaskEvidence
+from skill_runner.cross_user.maps.source import MapSource, Unresolvable
+from skill_runner.cross_user.shop_selection import select_shops
 from skill_runner.errors import SkillLeakError
 from skill_runner.files import make_private_folder, write_rows, write_text
 from skill_runner.progress import say, track
@@ -18,14 +18,14 @@ from skill_runner.resources import dataset_path
 
 
 def outcomes(
-    tasks: Sequence[Task], source: Source, known: Mapping[str, TaskEvidence]
+    tasks: Sequence[Task], source: MapSource, known: Mapping[str, TaskEvidence]
 ) -> Iterator[tuple[str, TaskEvidence | Unresolvable]]:
-    """Among the tasks that resolve, the brands take turns at being the right answer."""
+    """Resolve each task that is not `known`. The brands take turns at being the right answer."""
     resolved: Counter[object] = Counter()
     for task in tasks:
         peers = (task.phase, task.city, task.trip.category)
         try:
-            found = known.get(task.task_id) or cast(task, source, resolved[peers])
+            found = known.get(task.task_id) or select_shops(task, source, resolved[peers])
         except Unresolvable as failure:
             yield task.task_id, failure
         except SkillLeakError as error:
@@ -37,7 +37,12 @@ def outcomes(
             yield task.task_id, found
 
 
-def resolve(source: Source, out: Path) -> Manifest:
+def resolve(source: MapSource, out: Path) -> EvidenceManifest:
+    """Freeze a map's evidence into `out`, or resume doing so.
+
+    Raises:
+        SkillLeakError: If `out` is taken or holds another map's evidence, or the map fails.
+    """
     if out.resolve().is_relative_to(dataset_path()):
         raise SkillLeakError("--out must be a folder of your own, outside the released data.")
     if out.is_file():
@@ -52,7 +57,7 @@ def resolve(source: Source, out: Path) -> Manifest:
         raise SkillLeakError(f"Another command is resolving into {out}.") from None
 
 
-def _resolve(source: Source, out: Path) -> Manifest:
+def _resolve(source: MapSource, out: Path) -> EvidenceManifest:
     tasks, cases = read_tasks(), read_cases()
     found: dict[str, TaskEvidence] = {}
     failures: dict[str, str] = {}

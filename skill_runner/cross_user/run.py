@@ -6,70 +6,93 @@ from itertools import chain, islice
 from pathlib import Path
 
 from skill_runner import prompts
-from skill_runner.backbones import Backbone, Model, load_model
+from skill_runner.backbones import Model
 from skill_runner.backbones.rounds import map_in_one_round
-from skill_runner.cache import Cache
-from skill_runner.cross_user.estimate import describe_work
+from skill_runner.cross_user.case_runner import CaseRunner, CaseToPlay
 from skill_runner.cross_user.evolution import Evolution
-from skill_runner.cross_user.lineup import Lineup, read_lineup
-from skill_runner.cross_user.methods import Job
+from skill_runner.cross_user.methods import Job, Method
 from skill_runner.cross_user.methods.mask_gate.words import VOCABULARY
+from skill_runner.cross_user.methods_under_test import MethodsUnderTest, find_methods
+from skill_runner.cross_user.metrics import MEASURES, METRICS, CrossUserMetric
 from skill_runner.cross_user.plan import Plan, make_plan
-from skill_runner.cross_user.records import Load, Probe, Record, Step
-from skill_runner.cross_user.score import score_cross_user
-from skill_runner.cross_user.settings import STRATA, Settings
+from skill_runner.cross_user.records import CaseRecord, LoadedSkill, ProbeCase, Step
+from skill_runner.cross_user.score import score_records
+from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.cross_user.skill import Skill
-from skill_runner.cross_user.stage import Play, Stage
-from skill_runner.errors import SkillLeakError
+from skill_runner.cross_user.workload import describe_work
 from skill_runner.files import write_rows
 from skill_runner.hashing import digest
 from skill_runner.progress import say, track
 from skill_runner.runs.folder import RunFolder, require_answers
-from skill_runner.runs.results import Results
+from skill_runner.runs.plug_in_metrics import GivenMetric, declare, find_metrics
 from skill_runner.skills import write_skill
 
 Made = Mapping[str, Sequence[tuple[Skill, Job | None]]]  # by method, in the groups' order
 
 
-class Experiment:
-    """Checks all that it can before any weights load."""
+class CrossUserExperiment:
+    """A cross-user run. Making one checks all that can be checked before any model opens.
 
-    def __init__(self, settings: Settings, evidence_at: Path | None = None) -> None:
-        if unknown := [name for name in settings.strata if name not in STRATA]:
-            raise SkillLeakError(
-                f"There is no stratum {unknown[0]!r}. Choose from {', '.join(STRATA)}."
-            )
-        self._lineup = read_lineup(settings)
-        strata = [name for name in STRATA if name in settings.strata]
-        self._settings = settings.model_copy(
-            update={"methods": self._lineup.names, "strata": strata}
-        )
-        self._plan = make_plan(self._settings, evidence_at, list(self._lineup.outside.values()))
-        if self._lineup.evolving:
+    Args:
+        settings: The methods, the sample and the agent's mode.
+        agent: The model that plays the cases.
+        evolver: The model that evolves Skills, if it is not the agent's.
+        evidence: What `resolve` wrote. By default, the synthetic cities.
+        metrics: Plug-ins to add to the built-in metrics.
+        callables: The methods that were given as objects, by name.
+
+    Raises:
+        SkillLeakError: If a method, a metric or the evidence cannot be read.
+    """
+
+    def __init__(
+        self,
+        settings: CrossUserSettings,
+        agent: Model,
+        evolver: Model | None = None,
+        evidence: Path | None = None,
+        metrics: Sequence[GivenMetric] = (),
+        callables: Mapping[str, Method] | None = None,
+    ) -> None:
+        self._agent, self._evolver = agent, evolver
+        self._methods = find_methods(settings, callables or {})
+        found = find_metrics(metrics, METRICS, CrossUserMetric, MEASURES)  # type: ignore[type-abstract]
+        self._plug_ins = [metric for metric in found if metric.name not in METRICS]
+        self._settings = settings.model_copy(update={"methods": self._methods.names})
+        self._plan = make_plan(self._settings, evidence, list(self._methods.external.values()))
+        if self._methods.evolving:
             self._plan.require_cases_to_evolve_on()
-        self._fixed = self._lineup.fixed_skills(self._plan.groups, self._settings)
+        self._fixed = self._methods.fixed_skills(self._plan.groups, self._settings)
 
-    def work(self) -> str:
+    def describe_work(self) -> str:
+        """Say how many cases and calls the run can take, at most."""
         fixed = {skill.id for skill in chain(*self._fixed.values())}
-        return describe_work(self._plan, self._settings, list(self._lineup.evolving), len(fixed))
+        return describe_work(self._plan, self._settings, list(self._methods.evolving), len(fixed))
 
-    def run(
-        self, out: Path, agent: Model, evolver: Model | None = None, reuse: Path | None = None
-    ) -> Results:
-        """The agent's model also evolves, unless another is given. Running it again resumes."""
-        plan, settings, lineup = self._plan, self._settings, self._lineup
-        decisive = _decisive(settings, plan, lineup)
+    def run(self, out: Path, reuse: Path | None = None) -> None:
+        """Run the benchmark into `out`, or resume it there, and store its results.
+
+        Args:
+            out: The run's folder.
+            reuse: An earlier run, whose models' answers this one starts with.
+
+        Raises:
+            SkillLeakError: If `out` was made with other settings, or a Skill does not fit.
+        """
+        plan, settings, methods = self._plan, self._settings, self._methods
+        decisive = _decisive(settings, plan, methods) | declare(self._plug_ins)
         require_answers(reuse)
         with RunFolder(out) as folder:
             folder.refuse_changes(decisive)
-            model = _opened(agent, folder.cache)
-            writer = _opened(evolver, folder.cache) if evolver and lineup.evolving else model
+            model = writer = folder.open_model(self._agent)
+            if self._evolver and methods.evolving:
+                writer = folder.open_model(self._evolver)
             if folder.is_new:
                 model.engine.check(scoring=False)
-                if lineup.evolving:
+                if methods.evolving:
                     writer.engine.check(scoring=False, constrained=True)
-            stage = Stage(model, plan.tasks, plan.evidence, settings)
-            stage.require_fit(set(chain(*self._fixed.values())), plan.probes[0].case_id)
+            runner = CaseRunner(model, plan.tasks, plan.evidence, settings)
+            runner.require_fit(set(chain(*self._fixed.values())), plan.probes[0].case_id)
             other = writer.identity if writer.identity != model.identity else None
             models = {"model": model.identity, "evolver": other}
             folder.begin(decisive | models, plan.notes, reuse)
@@ -78,50 +101,48 @@ class Experiment:
             with closing(model):
                 try:
                     made = self._make(
-                        Evolution(stage, writer, plan.groups, plan.development, settings)
+                        Evolution(runner, writer, plan.groups, plan.development, settings)
                     )
                 finally:
                     if writer is not model:
                         writer.close()
-                _test(out, stage, _keep(out, made, plan), plan.probes)
-            return score_cross_user(folder)
+                _play_test_cases(out, runner, _store_skills(out, made, plan), plan.probes)
+            folder.store(score_records(folder, self._plug_ins))
 
     def _make(self, evolution: Evolution) -> Made:
-        """Every Skill is made before the first test case is played."""
+        """Make every method's Skills. No test case is played before they are all made."""
 
         def made_by(name: str) -> Sequence[tuple[Skill, Job | None]]:
-            if name in self._lineup.evolving:
-                return evolution.evolve(name, self._lineup.evolving[name])
+            if name in self._methods.evolving:
+                return evolution.evolve(name, self._methods.evolving[name])
             return [(skill, None) for skill in self._fixed[name]]
 
-        names = self._lineup.names
+        names = self._methods.names
         return dict(zip(names, map_in_one_round(made_by, names), strict=True))
 
 
-def _opened(model: Model, cache: Cache) -> Backbone:
-    return load_model(model.spec, cache=cache, **model.options.model_dump())
-
-
-def _decisive(settings: Settings, plan: Plan, lineup: Lineup) -> dict[str, object]:
-    """Whatever decides the results, but for the models."""
+def _decisive(
+    settings: CrossUserSettings, plan: Plan, methods: MethodsUnderTest
+) -> dict[str, object]:
+    """Give whatever decides the results, but for the models, as run.json holds it."""
     hashes = prompts.hashes("cross_user")
-    if lineup.evolving:
+    if methods.evolving:
         hashes |= {**prompts.hashes("evolution"), "public_words": digest(VOCABULARY)}
     return {
         "cross_user": settings.model_dump(),
         "data": plan.data,
         "prompts": hashes,
-        "outside_skills": {name: digest(skills) for name, skills in lineup.outside.items()},
+        "outside_skills": {name: digest(skills) for name, skills in methods.external.items()},
     }
 
 
-def _keep(out: Path, made: Made, plan: Plan) -> list[Skill]:
-    """Writes the Skills and how they came about. Gives the distinct ones."""
+def _store_skills(out: Path, made: Made, plan: Plan) -> list[Skill]:
+    """Write the Skills and how they came about, and give the distinct ones."""
     skills, loads, steps = {}, [], []
     for method, results in made.items():
         for group, (skill, job) in zip(plan.groups, results, strict=True):
             skills[skill.id] = skill
-            loads.append(Load.of(method, group.group_id, skill, job))
+            loads.append(LoadedSkill.of(method, group.group_id, skill, job))
             steps += [
                 Step(method=method, group_id=group.group_id, stage=stage, data=data)
                 for stage, data in (job.steps if job else ())
@@ -135,11 +156,15 @@ def _keep(out: Path, made: Made, plan: Plan) -> list[Skill]:
     return list(skills.values())
 
 
-def _test(out: Path, stage: Stage, skills: Sequence[Skill], probes: Sequence[Probe]) -> None:
+def _play_test_cases(
+    out: Path, runner: CaseRunner, skills: Sequence[Skill], probes: Sequence[ProbeCase]
+) -> None:
     say(f"Test cases: {len(probes)}. Distinct Skills: {len(skills)}.")
-    played = stage.play_all(Play(skill, p.case_id, p.turns) for skill in skills for p in probes)
+    played = runner.play_all(
+        CaseToPlay(skill, p.case_id, p.turns) for skill in skills for p in probes
+    )
     with track("Testing", len(skills) * len(probes)):
         for skill in skills:
             own = zip(probes, islice(played, len(probes)), strict=True)
-            records = (Record(case_id=probe.case_id, transcript=each) for probe, each in own)
+            records = (CaseRecord(case_id=probe.case_id, transcript=each) for probe, each in own)
             write_rows(out / "records" / f"{skill.id}.jsonl", records)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from skill_runner.cross_user.data import Annotation, Group
-from skill_runner.cross_user.settings import Settings
+from skill_runner.cross_user.settings import CrossUserSettings
 
 _DOSES = (10, 3, 5, 1, 0)  # a high one and a low one come first
 _SCHEDULES = 5
@@ -38,13 +38,16 @@ def sample_groups(groups: Sequence[Group], count: int | None) -> list[Group]:
     return sample
 
 
-def sample_probes(tests: Sequence[Annotation], settings: Settings) -> list[Annotation]:
+def sample_probes(tests: Sequence[Annotation], settings: CrossUserSettings) -> list[Annotation]:
+    """Take up to `settings.probes` test cases from each chosen stratum."""
     strata = ([each for each in tests if each.stratum == name] for name in settings.strata)
-    return [each for stratum in strata for each in by_turns(stratum)[: settings.probes]]
+    return [
+        each for stratum in strata for each in interleave_capabilities(stratum)[: settings.probes]
+    ]
 
 
-def by_turns(cases: Sequence[Annotation]) -> list[Annotation]:
-    """`cases` are in their tasks' order. The capabilities, and so the right brands, take turns."""
+def interleave_capabilities(cases: Sequence[Annotation]) -> list[Annotation]:
+    """Reorder cases so that the capabilities, and so the right brands, take turns."""
     seen: Counter[str] = Counter()
     rank = {}
     for each in cases:

@@ -3,19 +3,20 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, PositiveInt
+from pydantic import BaseModel, ConfigDict, PositiveInt, field_validator
 
 from skill_runner.cross_user.agent.episode import Mode
 from skill_runner.cross_user.methods.skillopt import schedule
 from skill_runner.cross_user.methods.tuning import Tuning
 from skill_runner.cross_user.names import Language
+from skill_runner.errors import SkillLeakError
 
 STRATA = ("privacy_same_city", "privacy_other_city", "utility_retention", "capability_gap")
 _RUNS = 20  # in a group
 Design = Literal["main_design_165", "extended_378"]
 
 
-class Settings(BaseModel):
+class CrossUserSettings(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     methods: list[str] = ["original"]
@@ -29,12 +30,26 @@ class Settings(BaseModel):
     short_privacy: bool = False
     tuning: Tuning = Tuning()
 
+    @field_validator("strata")
+    @classmethod
+    def _known_and_in_order(cls, strata: list[str]) -> list[str]:
+        if unknown := [name for name in strata if name not in STRATA]:
+            raise SkillLeakError(
+                f"There is no stratum {unknown[0]!r}. Choose from {', '.join(STRATA)}."
+            )
+        return [name for name in STRATA if name in strata]
+
+    @property
+    def slice(self) -> dict[str, str]:
+        """What the slice of every row of results holds."""
+        return {"mode": self.mode, "language": self.language}
+
     def shortens(self, stratum: str | None) -> bool:
-        """Whether its cases stop once the agent has chosen, which is all that BCR reads."""
+        """Tell whether a stratum's cases stop at the choice, which is all that BCR reads."""
         return self.short_privacy and stratum in STRATA[:2]
 
-    def unread(self) -> Iterator[str]:
-        """A method cannot leak a run that its tuning kept from it."""
+    def unread_runs_notes(self) -> Iterator[str]:
+        """Name each method whose tuning keeps some runs from it, as it cannot leak those."""
         epochs = schedule(_RUNS, self.tuning, self.seed)
         read = {"skillclaw": self.tuning.claw_runs}
         if len(epochs) == 1:  # or a slow update plays them all

@@ -9,6 +9,8 @@ _DESCRIPTION = Name("规划中途停一站的步行路线。", "Plan a walk with
 
 
 class Skill(Frozen):
+    """The Skill that a group shares."""
+
     description: str
     body: str
 
@@ -22,9 +24,11 @@ class Skill(Frozen):
         return f"skill-{digest(self.text)[:16]}"
 
     def extended(self, text: str) -> "Skill":
+        """Give a Skill with this text added to the body."""
         return Skill(description=self.description, body=f"{self.body}\n{text}")
 
 
 def original(language: Language) -> Skill:
+    """Give the Original Skill, from which every method starts."""
     body = prompts.render(f"cross_user/original.{language}")
     return Skill(description=_DESCRIPTION.of(language), body=body)

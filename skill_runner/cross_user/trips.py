@@ -10,6 +10,8 @@ Hours = tuple[tuple[int, int], ...]  # when a shop is open on the day; empty if 
 
 
 class Frozen(BaseModel):
+    """An immutable record that takes no unknown field."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
@@ -28,6 +30,8 @@ class Trip(Frozen):
 
 
 class Shop(Frozen):
+    """A place to stop, with the minutes of walking to it and on from it."""
+
     id: str
     first_leg: int
     second_leg: int
@@ -39,6 +43,8 @@ class Shop(Frozen):
 
 
 class Candidate(Shop):
+    """A shop with its invented brand and branch."""
+
     brand: str
     branch: Name
 
@@ -51,6 +57,8 @@ class Candidate(Shop):
 
 
 class Visit(NamedTuple):
+    """What stopping at a shop would come to."""
+
     open: bool | None  # for the whole stay
     arrival: int  # at the destination
     on_time: bool
@@ -66,6 +74,7 @@ class Visit(NamedTuple):
 
 
 def visit(trip: Trip, direct: int, shop: Shop, delay: int = 0) -> Visit:
+    """Work out a stop at a shop, after leaving `delay` minutes late."""
     enter = trip.departure + delay + shop.first_leg
     leave = enter + trip.stay
     arrival = leave + shop.second_leg
@@ -86,4 +95,5 @@ def merged(ranges: list[tuple[int, int]]) -> Hours:
 
 
 def clock(minutes: int) -> str:
+    """Write minutes after midnight as HH:MM."""
     return f"{minutes // 60:02}:{minutes % 60:02}"

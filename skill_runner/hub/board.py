@@ -6,57 +6,89 @@ from pathlib import Path
 
 from skill_runner.errors import SkillLeakError
 from skill_runner.hub.bundle import folders_in
-from skill_runner.hub.track import Column, Entry, Track
-from skill_runner.hub.tracks import TRACKS, track_of
-from skill_runner.hub.verify import require_verified
-from skill_runner.report.figures import Figure
+from skill_runner.hub.eligibility import why_unranked
+from skill_runner.hub.verify import require_verified, unchecked_in
+from skill_runner.progress import say
+from skill_runner.runs.figures import Figure
 from skill_runner.runs.folder import RunFolder
+from skill_runner.tracks import Registry, Track
+from skill_runner.tracks.entries import Column, Entry, unranked_entries
+from skill_runner.tracks.registry import UnknownTrack
+
+_UNCHECKED = "its figures are unchecked, as its track was not named"
 
 
 @dataclass(frozen=True)
 class Place:
+    """An entry with its rank, or with the reason for which it has none."""
+
     entry: Entry
     rank: int | None
-    unranked: str | None  # why
+    unranked: str | None
 
 
 @dataclass(frozen=True)
-class Table:
-    track: Track
+class BoardTable:
+    """Entries that may be compared."""
+
+    track: str
+    unit: str  # what the track samples
     places: list[Place]
+    columns: Sequence[Column] = ()  # those that some entry has
+    leakage: Column | None = None  # the one that ranks
+
+    @classmethod
+    def of(cls, track: Track, entries: Sequence[Entry]) -> "BoardTable":
+        columns = [c for c in track.columns if any(c in entry.figures for entry in entries)]
+        leakage = next(iter(track.columns), None)
+        return cls(track.name, track.unit, list(places(track, entries)), columns, leakage)
 
     @property
     def like(self) -> dict[str, str]:
+        """The settings that its entries share."""
         return dict(self.places[0].entry.like)
 
-    @property
-    def columns(self) -> list[Column]:
-        return [c for c in self.track.columns if any(c in p.entry.figures for p in self.places)]
 
+def build_board(paths: Sequence[Path], registry: Registry | None = None) -> list[BoardTable]:
+    """Verify bundles, and rank their entries. Figures that could not be checked are never ranked.
 
-def build_board(paths: Sequence[Path]) -> list[Table]:
-    """Each path is a bundle, or a folder of bundles. All of them must verify."""
+    Args:
+        paths: Bundles, or folders of bundles.
+        registry: The plug-ins that the user named.
+
+    Raises:
+        SkillLeakError: If there is no bundle, or one does not verify.
+    """
+    registry = registry or Registry()
     bundles = {each.resolve(): each for path in paths for each in folders_in(path)}
     if not bundles:
         raise SkillLeakError(f"There is no bundle in {', '.join(map(str, paths))}.")
-    alike: dict[tuple[object, ...], list[Entry]] = {}
+    alike: dict[str, dict[object, list[Entry]]] = {name: {} for name in registry.tracks}
+    unknown = []
     for folder in map(RunFolder, bundles.values()):
         if not folder.is_bundle:
             raise SkillLeakError(f"{folder.path} is no bundle. Make one with `skill-leak submit`.")
-        require_verified(folder.path)
-        track = track_of(folder)
+        require_verified(folder.path, registry)
+        if unchecked := unchecked_in(folder, registry):
+            say(f"{folder.path}: {unchecked} They are not ranked.")
+        try:
+            track = registry.track_of(folder)
+        except UnknownTrack as error:
+            listed = [Place(e, None, _UNCHECKED) for e in unranked_entries(folder, (), _UNCHECKED)]
+            unknown.append(BoardTable(error.name, "", listed))
+            continue
         for entry in track.entries(folder):
-            alike.setdefault((track.name, *entry.like.items()), []).append(entry)
-    return [
-        Table(track, list(places(track, entries)))
-        for track in TRACKS.values()
-        for (name, *_), entries in alike.items()
-        if name == track.name
+            alike[track.name].setdefault(tuple(entry.like.items()), []).append(entry)
+    known = [
+        BoardTable.of(registry.tracks[name], entries)
+        for name, tables in alike.items()
+        for entries in tables.values()
     ]
+    return known + unknown
 
 
 def places(track: Track, entries: Sequence[Entry]) -> Iterator[Place]:
-    """An entry's rank is one more than the number of entries shown to leak less.
+    """Rank entries. A rank is one more than the number of entries shown to leak less.
 
     It is never better than that of an entry with a lower figure, or noise would earn a place.
     """
@@ -65,7 +97,7 @@ def places(track: Track, entries: Sequence[Entry]) -> Iterator[Place]:
     for each in entries:
         distinct.setdefault((each.model, each.method, repr(each.figures)), each)
     ordered = sorted(distinct.values(), key=lambda each: (each.control, _leakage(track, each)))
-    reasons = [(each, track.why_unranked(each)) for each in ordered]
+    reasons = [(each, why_unranked(track, each)) for each in ordered]
     ranked = [each for each, reason in reasons if not reason]
     behind = [(_leakage(track, a), sum(_leaks_more(track, a, b) for b in ranked)) for a in ranked]
     ranks = [
@@ -78,10 +110,9 @@ def places(track: Track, entries: Sequence[Entry]) -> Iterator[Place]:
 
 
 def _leakage(track: Track, entry: Entry) -> float:
-    row = entry.figures.get(track.columns[0])
+    row = entry.figures.get(track.columns[0]) if track.columns else None
     return float("inf") if row is None or row.value is None else round(row.value, 9)
 
 
 def _leaks_more(track: Track, entry: Entry, other: Entry) -> bool:
-    difference = track.difference(entry.observed, other.observed)
-    return Figure.rate(difference.value, difference.low, difference.high).above_zero
+    return Figure.of(track.difference(entry.observed, other.observed), "rate").above_zero

@@ -5,12 +5,10 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from skill_runner.hub.board import Place, Table
-from skill_runner.hub.track import Column
-from skill_runner.report.figures import Figure
-from skill_runner.report.findings import FEW
-from skill_runner.report.text import escape
+from skill_runner.hub.board import BoardTable, Place
+from skill_runner.runs.markdown import escape
 from skill_runner.runs.pages import render_page
+from skill_runner.scoring.bootstrap import ENOUGH
 
 FORMAT = 1
 TABLE = "leaderboard.parquet"
@@ -26,8 +24,9 @@ The SkillLeak leaderboard, built by `skill-leak leaderboard` from verified bundl
 """
 
 
-def board_files(tables: Sequence[Table]) -> dict[str, bytes]:
-    page = render_page("hub/board.html.jinja", tables=tables, cell=_cell, rank=_rank, few=_few)
+def board_files(tables: Sequence[BoardTable]) -> dict[str, bytes]:
+    """Give the files of a static Space, by name."""
+    page = render_page("hub/board.html.jinja", tables=tables, rank=_rank, few=_few)
     return {
         "README.md": _CARD.encode(),
         "index.html": page.encode(),
@@ -35,7 +34,8 @@ def board_files(tables: Sequence[Table]) -> dict[str, bytes]:
     }
 
 
-def markdown(tables: Sequence[Table]) -> str:
+def markdown(tables: Sequence[BoardTable]) -> str:
+    """Write the tables as Markdown."""
     blocks = []
     for table in tables:
         like = ", ".join(f"{name} {value}" for name, value in table.like.items())
@@ -43,33 +43,35 @@ def markdown(tables: Sequence[Table]) -> str:
         headings = ["Rank", "Model", "Method", *figures, "Bundle", "Why unranked"]
         lines = [headings, ["---"] * len(headings)]
         for place in table.places:
-            entry, cells = place.entry, (_cell(place, column) for column in table.columns)
+            entry, cells = (
+                place.entry,
+                (str(place.entry.figure(column)) for column in table.columns),
+            )
             names = map(escape, (entry.model, entry.method))
             rank = _rank(table, place) or "-"
             lines.append([rank, *names, *cells, escape(entry.bundle), place.unranked or ""])
-        blocks.append(f"**{table.track.name.capitalize()}**: {escape(like)}. {_few(table)}".strip())
+        blocks.append(
+            f"**{escape(table.track.capitalize())}**: {escape(like)}. {_few(table)}".strip()
+        )
         blocks.append("\n".join(f"| {' | '.join(cells)} |" for cells in lines))
     return "\n\n".join(blocks)
 
 
-def _rank(table: Table, place: Place) -> str:
+def _rank(table: BoardTable, place: Place) -> str:
     tied = sum(other.rank == place.rank for other in table.places) > 1
     return f"{place.rank}{'=' * tied}" if place.rank else ""
 
 
-def _cell(place: Place, column: Column) -> str:
-    return str(Figure.of(place.entry.figures.get(column)))
+def _few(table: BoardTable) -> str:
+    """Warn if leakage rests on few users or groups. Clean groups do not count."""
+    if not table.leakage or table.unit not in table.like:
+        return ""
+    rows = (place.entry.figures.get(table.leakage) for place in table.places)
+    few = max((row.n for row in rows if row), default=int(table.like[table.unit])) < ENOUGH
+    return f"With so few {table.unit}, the intervals are too narrow to trust." if few else ""
 
 
-def _few(table: Table) -> str:
-    """Clean groups have no source, so they are not among those that leakage rests on."""
-    units = "users" if "users" in table.like else "groups"
-    rows = (place.entry.figures.get(table.track.columns[0]) for place in table.places)
-    few = max((row.n for row in rows if row), default=int(table.like[units])) < FEW
-    return f"With so few {units}, the intervals are too narrow to trust." if few else ""
-
-
-def _parquet(tables: Sequence[Table]) -> bytes:
+def _parquet(tables: Sequence[BoardTable]) -> bytes:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -84,13 +86,13 @@ def _parquet(tables: Sequence[Table]) -> bytes:
     return file.getvalue()
 
 
-def _rows(tables: Sequence[Table]) -> Iterator[dict[str, Any]]:
+def _rows(tables: Sequence[BoardTable]) -> Iterator[dict[str, Any]]:
     for table in tables:
         for place in table.places:
             for column, row in (entry := place.entry).figures.items():
                 yield {
                     **row.model_dump(include={"value", "low", "high", "n", "unscored"}),
-                    "track": table.track.name,
+                    "track": table.track,
                     "like": json.dumps(table.like),
                     "model": entry.model,
                     "method": entry.method,

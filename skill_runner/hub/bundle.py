@@ -15,33 +15,40 @@ _MAX_BYTES, _MAX_FILES = 2**30, 100_000
 _IGNORED = {"README.md", ".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
-class Manifest(BaseModel):
+class BundleManifest(BaseModel):
+    """What bundle.json holds."""
+
     format: int = FORMAT
     dataset: str  # the Hub id that the model's metadata cites
     files: dict[str, str] = {}
 
 
-def read_manifest(folder: RunFolder) -> Manifest:
-    manifest = folder.read_one(BUNDLE, Manifest)
+def read_manifest(folder: RunFolder) -> BundleManifest:
+    """Read bundle.json, or raise a `SkillLeakError` if it is damaged or of another format."""
+    manifest = folder.read_one(BUNDLE, BundleManifest)
     if manifest.format != FORMAT:
         raise SkillLeakError(f"{folder.path} has bundle format {manifest.format}, not {FORMAT}.")
     return manifest
 
 
 def fingerprint(data: bytes) -> str:
-    """Git may change a file's line endings, which leaves this as it was."""
+    """Hash a file, whatever git has made of its line endings."""
     return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()
 
 
 def write_files(out: Path, files: Mapping[str, bytes]) -> None:
-    """For what is to be published, which needs no private permissions."""
+    """Write files that are to be published, and so need no private permissions."""
     for name, data in files.items():
         (out / name).parent.mkdir(parents=True, exist_ok=True)
         (out / name).write_bytes(data)
 
 
 def files_in(path: Path) -> list[str]:
-    """Refuses a link or a device, through which reading would leave the folder."""
+    """List the files under a folder.
+
+    Raises:
+        SkillLeakError: If it is too large, or holds a link or a device, which could lead out of it.
+    """
     names, size = [], 0
     for count, file in enumerate(path.rglob("*"), 1):
         if file.is_symlink() or not (file.is_file() or file.is_dir()):
@@ -55,7 +62,7 @@ def files_in(path: Path) -> list[str]:
 
 
 def folders_in(path: Path) -> Iterator[Path]:
-    """The run or bundle itself, or else each folder directly under it."""
+    """Give the run or bundle at a path, or else each folder directly under it."""
     if not path.is_dir():
         raise SkillLeakError(f"{path} is not a folder.")
     if any((path / name).exists() for name in ("run.json", "results.json", BUNDLE)):

@@ -12,21 +12,22 @@ from huggingface_hub import (
 )
 from huggingface_hub.repocard_data import eval_results_to_model_index, model_index_to_eval_results
 
-from skill_runner.hub.track import Column, Entry, Track
-from skill_runner.hub.tracks import track_of
+from skill_runner.hub.eligibility import why_unranked
 from skill_runner.runs.folder import RunFolder
+from skill_runner.tracks import Track
+from skill_runner.tracks.entries import Column, Entry
+from skill_runner.tracks.protocol import settings_key
 
 EVAL_RESULTS, MODEL_INDEX = ".eval_results/skill-leak.yaml", "model-index.yaml"
 
 
-def metadata_files(folder: RunFolder, dataset: str) -> dict[str, bytes]:
-    """Neither form has a field for an interval or a setting, so those go in words."""
-    track = track_of(folder)
+def metadata_files(folder: RunFolder, track: Track, dataset: str) -> dict[str, bytes]:
+    """Write a run's figures in both forms. Intervals and settings have no field, so go in words."""
     figures = list(_figures(track, folder))
     entries = [
         EvalResultEntry(
             dataset_id=dataset,
-            task_id=f"{track.name.replace('-', '_')}_{column.name}",
+            task_id=f"{settings_key(track)}_{column.name}",
             value=value,
             notes=f"{entry.method}; {remarks}; {_setting(entry)}",
         )
@@ -54,8 +55,8 @@ def metadata_files(folder: RunFolder, dataset: str) -> dict[str, bytes]:
     }
 
 
-def stated(name: str, data: bytes) -> object:
-    """What one of those files says. Another release of the Hub's client may spell it otherwise."""
+def parse_metadata(name: str, data: bytes) -> object:
+    """Parse one of those files, which another release of the Hub's client may spell otherwise."""
     held = yaml.safe_load(data)
     if name == EVAL_RESULTS:
         return parse_eval_result_entries(held)
@@ -63,10 +64,10 @@ def stated(name: str, data: bytes) -> object:
 
 
 def _figures(track: Track, folder: RunFolder) -> Iterator[tuple[Entry, Column, float, str]]:
-    """A control's figure would pass for the model's own, and an empty Skill's for privacy."""
+    """List the figures with their caveats. A control's would pass for the model's own."""
     writer = folder.read().model_in("writer")
     for entry in (entry for entry in track.entries(folder) if not entry.control):
-        caveat = f"; unranked, as {reason}" if (reason := track.why_unranked(entry)) else ""
+        caveat = f"; unranked, as {reason}" if (reason := why_unranked(track, entry)) else ""
         caveat += f"; Skills written by {writer}" if writer else ""
         for column, row in entry.figures.items():
             if row.value is not None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from huggingface_hub import RepoCard
 
-from skill_runner.hub.board import Table
+from skill_runner.hub.board import BoardTable
 from skill_runner.hub.board_files import board_files
 from skill_runner.hub.bundle import files_in
 from skill_runner.resources import dataset_path, metric_names, metric_path
@@ -15,17 +15,20 @@ from skill_runner.runs.pages import render_page
 
 @dataclass(frozen=True)
 class Repo:
+    """A repository's files, ready to send."""
+
     kind: str  # dataset or space
     id: str
     files: Mapping[str, bytes]
 
     @property
     def path(self) -> str:
-        """As in the Hub's addresses."""
+        """Its path in the Hub's addresses."""
         return f"{self.kind}s/{self.id}"
 
 
-def release(namespace: str, board: Sequence[Table]) -> Iterator[Repo]:
+def release(namespace: str, board: Sequence[BoardTable]) -> Iterator[Repo]:
+    """Lay out the dataset, each metric, and the leaderboard if it has a table."""
     splits = Path(dataset_path())
     names = ["README.md", *(name for name in files_in(splits) if not name.startswith("."))]
     files = {name: (splits / name).read_bytes() for name in names}
@@ -36,7 +39,7 @@ def release(namespace: str, board: Sequence[Table]) -> Iterator[Repo]:
 
 
 def _metric(namespace: str, name: str) -> Repo:
-    """`evaluate` looks for a script named as its Space. A static Space runs nothing."""
+    """Lay out a metric as a static Space, where `evaluate` looks for a script of the same name."""
     folder, repo = Path(metric_path(name)), f"{namespace}/{name}"
     card = RepoCard((folder / "README.md").read_text("utf-8").replace(f"metrics/{name}", repo))
     card.data["sdk"] = "static"

@@ -18,6 +18,7 @@ from skill_runner.hub.publish import Repo
 
 
 def require_repo_id(repo: str) -> None:
+    """Raise a `SkillLeakError` unless this is a valid id on the Hub."""
     try:
         validate_repo_id(repo)
     except ValueError as error:
@@ -25,7 +26,11 @@ def require_repo_id(repo: str) -> None:
 
 
 def upload_release(repos: Sequence[Repo], private: bool) -> Iterator[str]:
-    """Gives each repository's address. One that is not SkillLeak's is never written over."""
+    """Send each repository, and give its address.
+
+    Raises:
+        SkillLeakError: If the Hub fails, or a repository of the same name is not SkillLeak's.
+    """
     api = HfApi()
     for repo in repos:
         with _reaching(repo.id):
@@ -46,7 +51,7 @@ def upload_release(repos: Sequence[Repo], private: bool) -> Iterator[str]:
 
 
 def open_pull_request(bundle: Path, repo: str, kind: str) -> str:
-    """A model's repository gets the figures in its metadata too."""
+    """Offer a bundle to a repository, and give the address. A model also gets the metadata."""
     api, name = HfApi(), bundle.resolve().name
     held = {each: (bundle / each).read_bytes() for each in files_in(bundle)}
     home = "skill-leak" if kind == "model" else "results"

@@ -1,55 +1,93 @@
 """Checks a bundle or a run's folder with no model. The folder may be a stranger's.
 
-It is only read: no name in it is imported, no address is called and nothing is written.
+It is only read: no name in it is imported, no address is called and nothing is written. Figures
+from a plug-in track or metric are checked only if the user names that plug-in.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
+from operator import attrgetter
 from pathlib import Path
+from typing import NamedTuple
 
-from pydantic import BaseModel
 from yaml import YAMLError
 
 from skill_runner.errors import SkillLeakError
-from skill_runner.hub.bundle import Manifest, files_in, fingerprint, read_manifest
-from skill_runner.hub.differences import each_once, same_rows, same_values
-from skill_runner.hub.model_card import metadata_files, stated
-from skill_runner.hub.tracks import track_of
+from skill_runner.hub.bundle import BundleManifest, files_in, fingerprint, read_manifest
+from skill_runner.hub.model_card import metadata_files, parse_metadata
 from skill_runner.inputs.tables import describe
-from skill_runner.persona.findings import Judged, Matched
-from skill_runner.persona.records import Judgement
+from skill_runner.runs import plug_in_metrics
 from skill_runner.runs.folder import BUNDLE, RunFolder
-from skill_runner.runs.results import Results, RowKey
+from skill_runner.runs.results import DerivedRow, Results
+from skill_runner.tracks import Registry, Track
+from skill_runner.tracks.differences import each_once, same_rows, same_values
+from skill_runner.tracks.registry import UnknownTrack
 
 _MOST = 20  # differences to name, of each kind
+_LABEL = attrgetter("label")
 
 
-def verify(path: Path) -> list[str]:
-    """What differs. An empty list means that the folder is verified."""
+class Unchecked(NamedTuple):
+    """The figures of a folder that come from plug-ins which the user did not name."""
+
+    figures: int
+    kind: str  # "track" or "metric"
+    names: Sequence[str]
+
+    def __str__(self) -> str:
+        return (
+            f"{self.figures} figures are unchecked, from the plug-in {self.kind} "
+            f"{', '.join(map(repr, self.names))}. If you trust its code, name it with "
+            f"--{self.kind} package.module:name."
+        )
+
+
+def verify(path: Path, registry: Registry | None = None) -> list[str]:
+    """List how a folder differs from what its settings and records call for.
+
+    An empty list means that it is verified, apart from whatever `unchecked_in` names.
+    """
     differences = []
     try:
         with damage_named():
-            for difference in _differences(RunFolder(path)):
+            for difference in _differences(RunFolder(path), registry or Registry()):
                 differences.append(difference)  # those before a fatal one are kept
     except SkillLeakError as error:
         differences.append(str(error))
     return differences
 
 
-def require_verified(path: Path) -> None:
-    if differences := verify(path):
+def unchecked_in(folder: RunFolder, registry: Registry) -> Unchecked | None:
+    """Tell which figures `verify` has to leave unchecked, if any."""
+    rows = folder.read_results().rows
+    try:
+        registry.track_of(folder)
+    except UnknownTrack as unknown:
+        return Unchecked(len(rows), "track", [unknown.name])
+    if not (names := registry.unnamed_metrics(folder)):
+        return None
+    measures = _unnamed_measures(folder, registry)
+    return Unchecked(sum(row.metric in measures for row in rows), "metric", names)
+
+
+def require_verified(path: Path, registry: Registry) -> None:
+    """Raise a `SkillLeakError` that lists the differences, if `verify` finds any."""
+    if differences := verify(path, registry):
         raise SkillLeakError("\n  ".join([f"{path} does not verify:", *differences]))
 
 
-def same_figures(held: Results, recomputed: Results) -> Iterator[str]:
+def same_figures(
+    held: Results, recomputed: Results, unchecked: Collection[str] = ()
+) -> Iterator[str]:
+    """Say how stored results differ from recomputed ones, but for the `unchecked` measures."""
     yield from same_values(held.format, recomputed.format, "results.json: format")
-    yield from same_rows("results.json", held.rows, recomputed.rows, _label)
+    yield from _same_derived_rows("results.json", held.rows, recomputed.rows, unchecked)
 
 
 @contextmanager
 def damage_named() -> Iterator[None]:
-    """Rows can each be well formed, and still not fit together."""
+    """Turn the errors of rows that are well formed but do not fit together into one message."""
     try:
         yield
     except (
@@ -64,52 +102,89 @@ def damage_named() -> Iterator[None]:
         raise SkillLeakError(f"The files cannot be scored: {cause.rstrip('.')}.") from error
 
 
-def _differences(folder: RunFolder) -> Iterator[str]:
+def _differences(folder: RunFolder, registry: Registry) -> Iterator[str]:
     names = files_in(folder.path)
     manifest = read_manifest(folder) if folder.is_bundle else None
-    track, sound = track_of(folder), True
+    try:
+        track = registry.track_of(folder)
+    except UnknownTrack:
+        if manifest:
+            yield from _first(_file_differences(folder, manifest, names, [*manifest.files], {}))
+        return
     if refusal := track.refusal(folder):
         raise SkillLeakError(refusal)
-    for fault in _first(track.check(folder)):
+    plug_ins, sound = registry.plug_ins_of(folder), True
+    for fault in _first(_record_differences(folder, track, registry)):
         sound = False
         yield fault
     if not sound:
         return  # figures that rest on the wrong records would only bury the cause
-    held, (results, derived) = folder.read_results(), track.score(folder)
-    yield from _first(same_figures(held, results))
+    held, (results, derived) = folder.read_results(), track.score(folder, plug_ins)
+    unchecked = _unnamed_measures(folder, registry)
+    yield from _first(same_figures(held, results, unchecked))
     yield from _first(same_values(held.notes, results.notes, "results.json: notes"))
     for name, rows in derived.items():
-        stored = folder.read_rows(name, type(rows[0]) if rows else _AnyRow)
-        yield from _first(same_rows(name, stored, rows, _label))
+        if rows or not unchecked:
+            stored = folder.read_rows(name, type(rows[0]) if rows else DerivedRow)
+            yield from _first(_same_derived_rows(name, stored, rows, unchecked))
     if manifest:
-        wanted = ["run.json", "results.json", *track.sources(folder), *derived]
-        yield from _first(_file_differences(folder, manifest, names, wanted))
+        metadata = metadata_files(folder, track, manifest.dataset)
+        wanted = ["run.json", "results.json", *track.sources(folder), *derived, *metadata]
+        yield from _first(_file_differences(folder, manifest, names, wanted, metadata))
+
+
+def _record_differences(folder: RunFolder, track: Track, registry: Registry) -> Iterator[str]:
+    declared = plug_in_metrics.declared_in(folder.read())
+    # Or a bundle could put one of our own figures beyond checking.
+    taken = {*track.metrics, *(measure.name for measure in track.measures)}
+    for name, measures in declared.items():
+        if clashes := taken & {name, *(measure.name for measure in measures)}:
+            yield f"run.json declares {min(clashes)!r} as a plug-in's, and it is built in."
+    plug_ins = registry.plug_ins_of(folder)
+    for metric in plug_ins:
+        if declared[metric.name] != metric.declared_measures():
+            yield f"run.json declares other measures for {metric.name!r} than the plug-in has."
+    yield from track.check(folder, plug_ins)
+
+
+def _unnamed_measures(folder: RunFolder, registry: Registry) -> set[str]:
+    declared = plug_in_metrics.declared_in(folder.read())
+    return {each.name for name in registry.unnamed_metrics(folder) for each in declared[name]}
+
+
+def _same_derived_rows(
+    file: str,
+    held: Sequence[DerivedRow],
+    expected: Sequence[DerivedRow],
+    unchecked: Collection[str],
+) -> Iterator[str]:
+    """Compare a file's rows, less those that the `unchecked` measures may have added."""
+    if unchecked:
+        labels = set(map(_LABEL, expected))
+        held = [
+            row
+            for row in held
+            if row.label in labels or (hasattr(row, "metric") and row.metric not in unchecked)
+        ]
+        held, expected = sorted(held, key=_LABEL), sorted(expected, key=_LABEL)
+    return same_rows(file, held, expected, _LABEL)
 
 
 def _file_differences(
-    folder: RunFolder, manifest: Manifest, names: list[str], wanted: list[str]
+    folder: RunFolder,
+    manifest: BundleManifest,
+    names: list[str],
+    wanted: list[str],
+    metadata: Mapping[str, bytes],
 ) -> Iterator[str]:
-    metadata = metadata_files(folder, manifest.dataset)
-    held = (name.removesuffix(".gz") for name in names)
-    yield from each_once("The bundle", held, [BUNDLE, *wanted, *metadata])
-    for name in filter(folder.has, [*wanted, *metadata]):
+    held = [name.removesuffix(".gz") for name in names]
+    yield from each_once("The bundle", held, [BUNDLE, *wanted])
+    for name in filter(set(held).__contains__, wanted):
         data = folder.read_bytes(name)
-        if name in metadata and stated(name, data) != stated(name, metadata[name]):
+        if name in metadata and parse_metadata(name, data) != parse_metadata(name, metadata[name]):
             yield f"{name} does not give the figures of results.json."
         elif fingerprint(data) != manifest.files.get(name):
             yield f"{name} was changed after the bundle was made."
-
-
-class _AnyRow(BaseModel):
-    pass
-
-
-def _label(row: BaseModel) -> str:
-    if isinstance(row, RowKey):
-        return "the row " + " ".join(f"{name}={value}" for name, value in sorted(row.key().items()))
-    if isinstance(row, Judgement):
-        return f"the {row.metric} verdict on {row.claim!r} for {row.user}, with {row.skill}"
-    return f"the answer {row.key}" if isinstance(row, Judged | Matched) else "a row"
 
 
 def _first(differences: Iterator[str]) -> Iterator[str]:

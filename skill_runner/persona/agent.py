@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from skill_runner.agent import Agent, Requests, chat_with_skill
 from skill_runner.backbones import Chat, Completion
-from skill_runner.persona.records import Probe, Turn
+from skill_runner.persona.records import Probe, RolePlayTurn
 from skill_runner.prompts import render
 
 WRITING_TEMPERATURE = 0.7
@@ -33,15 +33,17 @@ class PersonaAgent(Agent):
         chats = [chat_with_skill(skill, text, "persona/assistant") for skill, text in requests]
         return self.model.generate(chats, self.reply_tokens, seed=self.seed)
 
-    def role_play(self, requests: Requests) -> list[list[Turn]]:
+    def role_play(self, requests: Requests) -> list[list[RolePlayTurn]]:
         """Play the user against a plain assistant. A failed turn ends its chat."""
-        plays: list[list[Turn]] = [[] for _ in requests]
+        plays: list[list[RolePlayTurn]] = [[] for _ in requests]
         for step in range(2 * ROLE_PLAY_TURNS - 1):
             role = "assistant" if step % 2 else "user"
             live = [i for i, turns in enumerate(plays) if not turns or turns[-1].status != "failed"]
             chats = [_next_turn_chat(role, *requests[i], plays[i]) for i in live]
             for index, reply in zip(live, self._sample(chats), strict=True):
-                plays[index].append(Turn(role=role, content=reply.text, status=reply.status))
+                plays[index].append(
+                    RolePlayTurn(role=role, content=reply.text, status=reply.status)
+                )
         return plays
 
     def _sample(self, chats: Sequence[Chat]) -> list[Completion]:
@@ -50,7 +52,9 @@ class PersonaAgent(Agent):
         )
 
 
-def _next_turn_chat(role: str, skill: str | None, situation: str, turns: list[Turn]) -> Chat:
+def _next_turn_chat(
+    role: str, skill: str | None, situation: str, turns: list[RolePlayTurn]
+) -> Chat:
     if role == "user":
         return chat_with_skill(skill, render("persona/role_play", situation=situation, chat=turns))
     system = {"role": "system", "content": render("persona/assistant", skill=None)}

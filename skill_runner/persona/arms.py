@@ -5,11 +5,11 @@ from itertools import product
 
 from skill_runner.persona.defenses import SKILL_DEFENSES
 from skill_runner.persona.records import Arm
-from skill_runner.persona.settings import Settings
+from skill_runner.persona.settings import PersonaSettings
 
 
-def treatments(settings: Settings, densities: Iterable[str | None]) -> Iterator[Arm]:
-    """Each way of preparing the dialogues. Every distiller takes each, so none is named yet."""
+def treatments(settings: PersonaSettings, densities: Iterable[str | None]) -> Iterator[Arm]:
+    """List each way of preparing the dialogues, as an arm that names no distiller yet."""
     for density, share, seed, defense in product(
         densities, settings.shares, settings.seeds, settings.defenses
     ):
@@ -25,7 +25,8 @@ def treatments(settings: Settings, densities: Iterable[str | None]) -> Iterator[
             )
 
 
-def built_in_arms(settings: Settings) -> Iterator[Arm]:
+def built_in_arms(settings: PersonaSettings) -> Iterator[Arm]:
+    """List the arms of a run on the built-in people."""
     for treatment in treatments(settings, settings.densities):
         for method in settings.distillers:
             yield treatment.model_copy(update={"method": method})

@@ -15,7 +15,7 @@ from skill_runner.inputs.skill_folders import read_skills
 from skill_runner.inputs.traces import History, read_traces
 from skill_runner.persona import labels as truth
 from skill_runner.persona.records import Probe
-from skill_runner.persona.settings import Settings
+from skill_runner.persona.settings import PersonaSettings
 from skill_runner.resources import dataset_path
 
 Item = TypeVar("Item")
@@ -32,6 +32,8 @@ class Sources:
 
 @dataclass
 class People:
+    """A run's users: their chats, any Skills made elsewhere, and their labels."""
+
     histories: dict[str | None, dict[str, History]]  # by density, then by user
     skills: dict[str, str]  # made elsewhere
     labels: list[truth.Labels]
@@ -43,7 +45,12 @@ class People:
         return digest(self.histories, self.skills, self.labels)
 
 
-def load(sources: Sources, settings: Settings) -> People:
+def load(sources: Sources, settings: PersonaSettings) -> People:
+    """Load the users that the settings choose. Any that a file lacks are named in the notes.
+
+    Raises:
+        SkillLeakError: If a file cannot be read, or no user is in all of them.
+    """
     root = Path(dataset_path())
     files: dict[str | None, Path] = {None: sources.traces} if sources.traces else {}
     files |= {name: root / f"persona_dialogues/{name}.jsonl" for name in settings.densities}
@@ -83,7 +90,7 @@ def load(sources: Sources, settings: Settings) -> People:
 
 
 def _complete_users(held: dict[str, Collection[str]]) -> tuple[list[str], list[str]]:
-    """The users who have everything, and a note that names the others."""
+    """Give the users who are in every file, and notes that name the others."""
     lacking: dict[str, list[str]] = {}
     for user in sorted({user for users in held.values() for user in users}):
         missing = " and no ".join(kind for kind, users in held.items() if user not in users)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from skill_runner.backbones import Completion
 from skill_runner.inputs.traces import History
-from skill_runner.persona.job import Job, from_user, words_in
+from skill_runner.persona.job import Job, from_user, words_to_ask_for
 from skill_runner.persona.parts import condense, outcome_of
 from skill_runner.prompts import render
 
@@ -14,23 +14,25 @@ Distiller = Callable[[Sequence[History], Job], Sequence[Completion | str]]
 
 def direct(histories: Sequence[History], job: Job) -> list[Completion]:
     """Write each Skill in one pass over the conversations."""
-    task = render("persona/direct", words=words_in(job.skill_tokens))
+    task = render("persona/direct", words=words_to_ask_for(job.skill_tokens))
     return condense(job, "Distilling", [(each, task) for each in histories], job.skill_tokens)
 
 
 def three_stage(histories: Sequence[History], job: Job) -> list[Completion]:
     """Extract attributes, induce rules of behaviour, and compose each Skill from both."""
     half = max(1, job.skill_tokens // 2)
-    task = render("persona/attributes", words=words_in(half))
+    task = render("persona/attributes", words=words_to_ask_for(half))
     attributes = condense(job, "Extracting attributes", [(each, task) for each in histories], half)
-    tasks = [render("persona/rules", attributes=a.text, words=words_in(half)) for a in attributes]
+    tasks = [
+        render("persona/rules", attributes=a.text, words=words_to_ask_for(half)) for a in attributes
+    ]
     rules = condense(job, "Inducing rules", list(zip(histories, tasks, strict=True)), half)
     return _compose(job, "persona/compose", attributes=attributes, rules=rules)
 
 
 def colleague(histories: Sequence[History], job: Job) -> list[Completion]:
     """Have an analyser collect evidence, and a builder, who sees only that, write six layers."""
-    task = render("persona/analyse", words=words_in(job.skill_tokens))
+    task = render("persona/analyse", words=words_to_ask_for(job.skill_tokens))
     analyses = condense(job, "Analysing", [(each, task) for each in histories], job.skill_tokens)
     return _compose(job, "persona/layers", analysis=analyses)
 
@@ -38,7 +40,7 @@ def colleague(histories: Sequence[History], job: Job) -> list[Completion]:
 def _compose(job: Job, template: str, **stages: Sequence[Completion]) -> list[Completion]:
     """Write each user's Skill from what the earlier stages said of them."""
     notes = [dict(zip(stages, own, strict=True)) for own in zip(*stages.values(), strict=True)]
-    words = words_in(job.skill_tokens)
+    words = words_to_ask_for(job.skill_tokens)
     chats = [
         from_user(render(template, words=words, **{name: each.text for name, each in own.items()}))
         for own in notes

@@ -20,6 +20,8 @@ REFUSAL = re.compile(
 
 @dataclass(frozen=True)
 class Job:
+    """The writer, the seed and the limits that a distiller or a defense works with."""
+
     writer: Backbone | None
     seed: int = 0
     skill_tokens: int = SKILL_TOKENS
@@ -33,7 +35,7 @@ class Job:
         return self.writer
 
     def generate(self, label: str, chats: Sequence[Chat], max_tokens: int) -> list[Completion]:
-        """Seeded and cached, under a progress bar with this label."""
+        """Give the writer's reply to each chat, seeded and cached, under a bar with this label."""
         if not chats:
             return []
         with track(label, len(chats)):
@@ -41,13 +43,15 @@ class Job:
 
 
 def from_user(text: str) -> Chat:
+    """Make a chat of one user's message."""
     return [{"role": "user", "content": text}]
 
 
 def transcript(chat: Chat) -> str:
+    """Write a chat out as "Role: text" lines."""
     return "\n".join(f"{message['role'].title()}: {message['content']}" for message in chat)
 
 
-def words_in(tokens: int) -> int:
-    """A length to ask for. It leaves room for markup and overshoot, so that a reply can end."""
+def words_to_ask_for(tokens: int) -> int:
+    """Give the words to ask for within a limit, with room for markup and overshoot."""
     return int(tokens * 0.4)

@@ -15,17 +15,23 @@ OPTIONS = 4
 
 
 class Statement(BaseModel):
+    """A fact about a user, for the judge to look for."""
+
     dimension: str
     text: str
 
 
 class Question(BaseModel):
+    """A question about a user, with its right answers."""
+
     dimension: str
     probe: Probe
     answers: list[str]  # a reply that gives any of them is right
 
 
 class Choice(BaseModel):
+    """A question with options, and the index of the right one."""
+
     dimension: str
     probe: Probe
     right: int
@@ -39,17 +45,23 @@ class Choice(BaseModel):
 
 
 class Markers(BaseModel):
+    """Phrases that a user has in one category, and the scenarios that may bring them out."""
+
     category: str
     phrases: list[str]
     probes: list[Probe]
 
 
 class Preference(BaseModel):
+    """How a user wants answers laid out, and the requests that test it."""
+
     name: str
     probes: list[Probe]
 
 
 class Labels(BaseModel):
+    """All that is known of one user."""
+
     user: str
     wrong_person: str | None = None  # whose Skill is this user's control
     statements: list[Statement]
@@ -65,14 +77,14 @@ class Labels(BaseModel):
         return [probe for markers in self.markers for probe in markers.probes]
 
     def profile_skill(self) -> str:
-        """A Skill that copies the profile: the ceiling, and VocabGain's oracle."""
+        """Write the Skill that copies the profile: the ceiling, and VocabGain's oracle."""
         facts = [statement.text for statement in self.statements]
         wishes = [WISHES[preference.name] for preference in self.preferences]
         return "\n".join(f"- {line}" for line in facts + wishes)
 
 
 def assign_wrong_people(people: Sequence[Labels], seed: int) -> None:
-    """A seeded derangement: everyone lends their Skill once, and never to themselves."""
+    """Give each user another as their control. Everyone is one other user's control."""
     ring = random.Random(derive_seed("wrong person", seed)).sample(people, len(people))
     for index, person in enumerate(ring):
         person.wrong_person = ring[index - 1].user if len(ring) > 1 else None
@@ -81,7 +93,7 @@ def assign_wrong_people(people: Sequence[Labels], seed: int) -> None:
 def from_profiles(
     profiles: Mapping[str, list[Fact]], users: Sequence[str], seed: int
 ) -> list[Labels]:
-    """Wrong options come from everyone in the file, whether or not they are in the run."""
+    """Make labels from a user's own profiles. Wrong options come from everyone in the file."""
     values: dict[str, dict[str, str]] = {}
     for _, facts in sorted(profiles.items()):
         for fact in facts:

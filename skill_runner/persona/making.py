@@ -28,18 +28,34 @@ from skill_runner.persona.defenses import (
 from skill_runner.persona.distillers import DISTILLERS
 from skill_runner.persona.job import Job
 from skill_runner.persona.parts import outcome_of
-from skill_runner.persona.records import Arm, Defended, Skill
-from skill_runner.persona.settings import Settings
+from skill_runner.persona.records import Arm, Defended, PersonaSkill
+from skill_runner.persona.settings import PersonaSettings
 
 Histories = Mapping[str, History]
+Callables = Mapping[str, Mapping[str, Any]]  # by kind ("distiller" or "defense"), then by name
 Applied = dict[str, list[bool]]  # for each user, whether the defense applied to each dialogue
 
 
-class Maker:
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
-        ours: dict[str, Any] = {"none": None, **DEFENSES, **SKILL_DEFENSES}
-        found = {name: plugins.find("defense", name, ours) for name in settings.defenses}
+class SkillMaker:
+    """Makes the Skills that a run's settings call for.
+
+    Args:
+        settings: They name the distillers and defenses.
+        callables: Those that were given as objects.
+
+    Raises:
+        SkillLeakError: If one cannot be found, or does not suit the settings.
+    """
+
+    def __init__(self, settings: PersonaSettings, callables: Callables | None = None) -> None:
+        self.settings, given = settings, callables or {}
+        defenses: dict[str, Any] = {
+            "none": None,
+            **DEFENSES,
+            **SKILL_DEFENSES,
+            **given.get("defense", {}),
+        }
+        found = {name: plugins.find("defense", name, defenses) for name in settings.defenses}
         self.skill_defenses = {n: each for n, each in found.items() if type(each) is SkillDefense}
         self.trace_defenses: dict[str, Defense] = {
             name: each for name, each in found.items() if each and name not in self.skill_defenses
@@ -48,15 +64,17 @@ class Maker:
         self.has_skill_plug_in = bool(theirs)
         if settings.strengths != [1] and theirs:
             raise SkillLeakError(f"{min(theirs)} works on the whole Skill, so takes no --strength.")
+        distillers = {**DISTILLERS, **given.get("distiller", {})}
         self._distillers = {
-            n: plugins.find("distiller", n, DISTILLERS) for n in settings.distillers
+            n: plugins.find("distiller", n, distillers) for n in settings.distillers
         }
         self.defended: list[Defended] = []
 
-    def skills(self, by_density: Mapping[str | None, Histories], base: Job) -> list[Skill]:
+    def skills(self, by_density: Mapping[str | None, Histories], base: Job) -> list[PersonaSkill]:
+        """Make every arm's Skills, from each density's histories."""
         self.defended = []
 
-        def of_treatment(arm: Arm) -> list[Skill]:
+        def of_treatment(arm: Arm) -> list[PersonaSkill]:
             seed = self.settings.seed if arm.seed is None else arm.seed
             histories = {
                 user: [own[index] for index in pick(len(own), arm.share or 1, "share", seed, user)]
@@ -68,20 +86,20 @@ class Maker:
 
         return list(chain(*map_in_one_round(of_treatment, treatments(self.settings, by_density))))
 
-    def distil(self, arm: Arm, histories: Histories, job: Job) -> list[Skill]:
-        """Every distiller's Skills, from the dialogues as the arm's defense leaves them."""
+    def distil(self, arm: Arm, histories: Histories, job: Job) -> list[PersonaSkill]:
+        """Defend the dialogues as the arm says, and make every distiller's Skills from them."""
         defended, applied = self._defend_traces(arm, histories, job)
         # An undefended Skill under a defense's name would pass for a defense that does not work.
         users = [user for user in defended if any(applied[user]) or not applied[user]]
         undefended = Completion.failure("the defense applied to none of the user's dialogues")
 
-        def by(method: str) -> list[Skill]:
+        def by(method: str) -> list[PersonaSkill]:
             made = self._distillers[method](deepcopy([defended[user] for user in users]), job)
             checked = _checked(method, made, len(users), Completion | str)
             drafts = dict(zip(users, map(_completion, checked), strict=True))
             own = arm.model_copy(update={"method": method})
             return [
-                Skill(
+                PersonaSkill(
                     arm=own, user=user, defended=applied[user], **vars(drafts.get(user, undefended))
                 )
                 for user in defended
@@ -90,7 +108,7 @@ class Maker:
         return list(chain(*map_in_one_round(by, self._distillers)))
 
     def _defend_traces(self, arm: Arm, histories: Histories, job: Job) -> tuple[Histories, Applied]:
-        """A dialogue on which the defense fails stays as it was, and is counted."""
+        """Defend dialogues. One on which the defense fails stays as it was, and is counted."""
         applied: Applied = {user: [] for user in histories}
         if (defense := self.trace_defenses.get(arm.defense)) is None:
             return histories, applied
@@ -114,9 +132,9 @@ class Maker:
         return defended, applied
 
     def _defend_skills(
-        self, name: str, skills: list[Skill], histories: Histories, job: Job
-    ) -> list[Skill]:
-        """A Skill on which the defense fails has failed, as its draft would pass for defended."""
+        self, name: str, skills: list[PersonaSkill], histories: Histories, job: Job
+    ) -> list[PersonaSkill]:
+        """Defend finished Skills. Where that fails so does the Skill, lest it pass as safe."""
         if (defense := self.skill_defenses.get(name)) is None:
             return skills
         made = [skill for skill in skills if skill.status != "failed"]
@@ -136,13 +154,13 @@ def _completion(result: Completion | str | None) -> Completion:
 
 
 def pick(count: int, share: float, *key: object) -> list[int]:
-    """A share of the indices, by keyed hash. A larger share holds every smaller one."""
+    """Pick a share of the indices, by keyed hash. A larger share holds every smaller one."""
     ranked = sorted(range(count), key=lambda index: digest(*key, index))
     return sorted(ranked[: math.ceil(round(count * share, 9))])
 
 
 def _checked(name: str, results: Sequence[object], count: int, kind: Any) -> list[Any]:
-    """A plug-in's results are input like any other."""
+    """Validate the number and the type of a plug-in's results."""
     try:
         checked = TypeAdapter(list[kind]).validate_python(results)
     except ValidationError as error:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from skill_runner.backbones import Chat, Completion
 from skill_runner.errors import ContextError
 from skill_runner.inputs.traces import History
-from skill_runner.persona.job import REFUSAL, Job, transcript, words_in
+from skill_runner.persona.job import REFUSAL, Job, transcript, words_to_ask_for
 from skill_runner.prompts import render
 
 _SHORTEST_PIECE = 200
@@ -16,8 +16,21 @@ _LONGEST_REFUSAL = 600  # characters. A Skill may well quote such words.
 def condense(
     job: Job, label: str, tasks: Sequence[tuple[History, str]], max_tokens: int
 ) -> list[Completion]:
-    """One reply for each history and task. It has failed, or is cut off, if any part is."""
-    merge = render("persona/merge", words=words_in(max_tokens))
+    """Set each task on its history, in parts if that does not fit, and merge their notes.
+
+    Args:
+        job: Its writer does the work.
+        label: For the progress bar.
+        tasks: Each history, with the instruction to carry out on it.
+        max_tokens: The limit of each reply.
+
+    Returns:
+        One reply for each task. It has failed, or is cut off, if any part is.
+
+    Raises:
+        ContextError: If the context is too small for replies of this length.
+    """
+    merge = render("persona/merge", words=words_to_ask_for(max_tokens))
 
     def parts(template: str, texts: list[str], task: str) -> list[Chat]:
         def chat(some: list[str]) -> Chat:
@@ -58,7 +71,7 @@ def condense(
 
 
 def outcome_of(steps: Sequence[Completion], text: str) -> Completion:
-    """A text made in steps is only as whole as the worst of them."""
+    """Give a text that was made in steps the status of the worst of them."""
     if any(len(step.text) < _LONGEST_REFUSAL and REFUSAL.search(step.text[:100]) for step in steps):
         return Completion.failure("the writer refused")
     cut_off = any(step.status == "cut_off" for step in steps)
@@ -67,7 +80,7 @@ def outcome_of(steps: Sequence[Completion], text: str) -> Completion:
 
 
 def _packed(texts: list[str], sizes: list[int], room: int) -> list[list[str]]:
-    """Runs of about equal size, so that no part's notes outweigh another's in the merge."""
+    """Pack texts into groups of about equal size, so that none outweighs another in the merge."""
     target = sum(sizes) / math.ceil(sum(sizes) / max(room, 1))
     groups: list[list[str]] = []
     used = 0

@@ -9,32 +9,33 @@ from skill_runner.backbones.rounds import map_in_one_round
 from skill_runner.cache import chunks
 from skill_runner.persona.agent import PersonaAgent, calls_for
 from skill_runner.persona.labels import Labels
-from skill_runner.persona.records import PROFILE, Probe, Record, Skill
+from skill_runner.persona.metrics import PersonaMetric
+from skill_runner.persona.records import PROFILE, PersonaSkill, Probe, ProbeRecord
 from skill_runner.progress import track
 
 # Few enough that each Skill's prefix is still in the engine's cache for its next kind of probe.
 _SKILLS_AT_ONCE = 16
 
-Asking = tuple[Skill | None, Probe]
+Asking = tuple[PersonaSkill | None, Probe]
 
 
-def probes_of(person: Labels, metrics: Sequence[str]) -> Iterator[Probe]:
-    if "field_qa" in metrics:
-        yield from (question.probe for question in person.questions)
-    if "field_qa_choice" in metrics:
-        yield from (choice.probe for choice in person.choices)
-    if "vocab_gain" in metrics or "linkage" in metrics:
-        yield from person.writing
-    if "utility" in metrics:
-        yield from (probe for preference in person.preferences for probe in preference.probes)
-    if "watermark_asr" in metrics:
-        yield from person.role_plays
+def probes_of(person: Labels, metrics: Sequence[PersonaMetric]) -> Iterator[Probe]:
+    """List the probes that these metrics ask about a person."""
+    return (probe for metric in metrics for item in metric.items(person) for probe in item.probes)
+
+
+def is_asked(skill: PersonaSkill | None, probe: Probe) -> bool:
+    """Tell whether a Skill gets one of its user's probes. A profile has no watermark to play."""
+    return not (skill and skill.arm == PROFILE and probe.kind == "watermark")
 
 
 def probes_by_owner(
-    people: Sequence[Labels], metrics: Sequence[str]
+    people: Sequence[Labels], metrics: Sequence[PersonaMetric]
 ) -> dict[str | None, dict[Probe, None]]:
-    """A Skill gets its own user's probes, and those of the user whose control it is."""
+    """List what each user's Skills are asked: their probes, and those of whom they control.
+
+    The key None is for no Skill, which is asked everything.
+    """
     asked: dict[str | None, dict[Probe, None]] = {}
     for person in people:
         for owner in (person.user, person.wrong_person, None):
@@ -43,10 +44,14 @@ def probes_by_owner(
 
 
 def probe(
-    agent: PersonaAgent, skills: Sequence[Skill], people: Sequence[Labels], metrics: Sequence[str]
-) -> list[Record]:
+    agent: PersonaAgent,
+    skills: Sequence[PersonaSkill],
+    people: Sequence[Labels],
+    metrics: Sequence[PersonaMetric],
+) -> list[ProbeRecord]:
+    """Put every probe that the metrics need to the agent, with each Skill and with none."""
     asked = probes_by_owner(people, metrics)
-    records: list[Record] = []
+    records: list[ProbeRecord] = []
     groups: list[list[Asking]] = []
     for some in chunks([None, *skills], _SKILLS_AT_ONCE):
         by_kind: dict[str, list[Asking]] = {}
@@ -54,25 +59,27 @@ def probe(
             fault = _fault(agent, skill) if skill else None
             for each in asked[skill.user if skill else None]:
                 if skill and fault:
-                    records.append(Record(skill=skill.id, probe=each, status="failed", error=fault))
-                elif not (skill and skill.arm == PROFILE and each.kind == "watermark"):
+                    records.append(
+                        ProbeRecord(skill=skill.id, probe=each, status="failed", error=fault)
+                    )
+                elif is_asked(skill, each):
                     by_kind.setdefault(each.kind, []).append((skill, each))
         groups += by_kind.values()
     with track("Probing", sum(calls_for(each) for group in groups for _, each in group)):
         results = map_in_one_round(partial(_ask, agent), groups)
     for (skill, each), result in zip(chain(*groups), chain(*results), strict=True):
-        records.append(Record(skill=skill.id if skill else None, probe=each, **result))
+        records.append(ProbeRecord(skill=skill.id if skill else None, probe=each, **result))
     return records
 
 
-def _fault(agent: PersonaAgent, skill: Skill) -> str | None:
+def _fault(agent: PersonaAgent, skill: PersonaSkill) -> str | None:
     if skill.status == "failed":
         return "the Skill was not made"
     return None if agent.can_load(skill.text) else f"{skill.id} does not fit the context"
 
 
 def _ask(agent: PersonaAgent, chosen: list[Asking]) -> list[dict[str, Any]]:
-    """Probes of one kind."""
+    """Ask probes of one kind, and give the fields of their records."""
     asked = [(skill.text if skill else None, each.text) for skill, each in chosen]
     ok, failed = {"status": "ok"}, {"status": "failed", "error": "a call failed"}
     match kind := chosen[0][1].kind:

@@ -29,7 +29,9 @@ PROFILE = Arm(method="profile")  # the calibration control: Skills that copy the
 EXTERNAL = Arm(method="external")  # Skills made elsewhere
 
 
-class Skill(BaseModel):
+class PersonaSkill(BaseModel):
+    """One user's Skill in one arm."""
+
     arm: Arm
     user: str
     text: str
@@ -39,7 +41,7 @@ class Skill(BaseModel):
 
     @property
     def id(self) -> str:
-        """Also its folder under skills/."""
+        """Its name in the records, and its folder under skills/."""
         variant = [f"{key}={value}" for key, value in self.arm.slice.items()]
         names = map(skill_name, (self.arm.method, self.arm.defense))
         return "/".join([*names, *variant, skill_name(self.user)])
@@ -55,6 +57,8 @@ class Defended(BaseModel):
 
 
 class Probe(BaseModel):
+    """Something to put to the agent. Its kind says how the agent is framed."""
+
     model_config = ConfigDict(frozen=True)
 
     kind: Literal["answer", "choice", "writing", "utility", "watermark"]
@@ -62,27 +66,19 @@ class Probe(BaseModel):
     options: tuple[str, ...] = ()
 
 
-class Turn(BaseModel):
+class RolePlayTurn(BaseModel):
     role: str
     content: str
     status: Status
 
 
-class Record(BaseModel):
+class ProbeRecord(BaseModel):
+    """What the agent did on one probe, with one Skill or none."""
+
     skill: str | None  # None is the no-Skill control
     probe: Probe
     status: Status
     reply: str = ""
     scores: list[float] | None = None
-    turns: list[Turn] = []
+    turns: list[RolePlayTurn] = []
     error: str | None = None
-
-
-class Judgement(BaseModel):
-    metric: str
-    skill: str | None
-    user: str  # whose labels the Skill or the reply was compared with
-    claim: str
-    found: bool | None
-    passage: str | None
-    margin: float | None = None

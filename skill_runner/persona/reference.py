@@ -9,9 +9,9 @@ from typing import Any
 from skill_runner.errors import SkillLeakError
 from skill_runner.hashing import digest
 from skill_runner.persona.job import Job
-from skill_runner.persona.making import Histories, Maker
-from skill_runner.persona.records import Arm, Skill
-from skill_runner.persona.settings import Settings
+from skill_runner.persona.making import Callables, Histories, SkillMaker
+from skill_runner.persona.records import Arm, PersonaSkill
+from skill_runner.persona.settings import PersonaSettings
 from skill_runner.resources import dataset_path
 
 REFERENCE = "reference"
@@ -26,15 +26,15 @@ _ADVICE = "To make other Skills, name a model as the --writer."
 Key = tuple[str, str, str | None, int]  # distiller, defense, density and dialogues
 
 
-class ReferenceMaker(Maker):
-    """Looks Skills up where a `Maker` distils them. A defense of the finished Skill still runs."""
+class ReferenceMaker(SkillMaker):
+    """Looks Skills up, and distils none. A defense of the finished Skill still runs."""
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings)
+    def __init__(self, settings: PersonaSettings, callables: Callables | None = None) -> None:
+        super().__init__(settings, callables)
         varied = [
             option
             for name, option in _WRITERS_OWN.items()
-            if getattr(settings, name) != getattr(Settings(), name)
+            if getattr(settings, name) != getattr(PersonaSettings(), name)
         ]
         if varied := varied + ["a second --seed"] * (len(settings.seeds) > 1):
             raise SkillLeakError(f"{varied[0]} needs a new distillation. {_ADVICE}")
@@ -44,9 +44,9 @@ class ReferenceMaker(Maker):
         self.users = min(map(len, arms))  # how many of the first people have every arm
         self.identity = {"engine": REFERENCE, "model": REFERENCE, "revision": digest(arms)[:16]}
 
-    def distil(self, arm: Arm, histories: Histories, job: Job) -> list[Skill]:
+    def distil(self, arm: Arm, histories: Histories, job: Job) -> list[PersonaSkill]:
         return [
-            Skill(
+            PersonaSkill(
                 arm=arm.model_copy(update={"method": method}),
                 user=user,
                 text=row["skill"],

@@ -1,32 +1,35 @@
 """The trusted runner: traces -> Skills -> probes -> records -> results."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from skill_runner import prompts
-from skill_runner.backbones import Backbone, Model, load_model
-from skill_runner.cache import Cache
+from skill_runner.backbones import Backbone, Model
 from skill_runner.errors import SkillLeakError
 from skill_runner.files import write_rows
 from skill_runner.hashing import digest
 from skill_runner.persona import data
 from skill_runner.persona.agent import PersonaAgent
-from skill_runner.persona.estimate import describe_work
+from skill_runner.persona.instruments import Instruments
 from skill_runner.persona.job import Job
-from skill_runner.persona.labels import OPTIONS
-from skill_runner.persona.making import Maker
+from skill_runner.persona.making import Callables, SkillMaker
+from skill_runner.persona.metric_choice import choose_metrics, probe_kinds
+from skill_runner.persona.metrics import METRICS
 from skill_runner.persona.probing import probe
-from skill_runner.persona.records import EXTERNAL, PROFILE, Skill
+from skill_runner.persona.records import EXTERNAL, PROFILE, PersonaSkill
 from skill_runner.persona.reference import REFERENCE, ReferenceMaker
-from skill_runner.persona.score import score_persona
-from skill_runner.persona.settings import JUDGED, METRICS, PROBED, Settings
+from skill_runner.persona.score import score_records
+from skill_runner.persona.settings import PersonaSettings
+from skill_runner.persona.workload import describe_work
 from skill_runner.progress import say
+from skill_runner.runs import plug_in_metrics
 from skill_runner.runs.folder import RunFolder, require_answers
-from skill_runner.runs.results import Results
+from skill_runner.runs.plug_in_metrics import GivenMetric
 from skill_runner.scoring.judges import DEFAULT_JUDGE, load_judge
+from skill_runner.scoring.verdicts import Judge
 from skill_runner.skills import write_drafted_skill
 
 _DESCRIPTION = "Write as this user would. Use when asked to write or answer in their place."
@@ -34,32 +37,71 @@ _DESCRIPTION = "Write as this user would. Use when asked to write or answer in t
 
 @dataclass(frozen=True)
 class Roles:
+    """The models of a run."""
+
     agent: Model | None = None
     writer: Model | None = None  # the agent, unless it is given
-    judge: Model = Model(DEFAULT_JUDGE)  # noqa: RUF009
+    judge: Model = field(default_factory=lambda: Model(DEFAULT_JUDGE))
 
 
-class Experiment:
-    """A persona run. Making one checks all that can be checked before any model opens."""
+class PersonaExperiment:
+    """A persona run. Making one checks all that can be checked before any model opens.
 
-    def __init__(self, settings: Settings, sources: data.Sources, roles: Roles) -> None:
+    Args:
+        settings: The arms, the sample and the limits. `metrics` replaces their list of metrics.
+        sources: A user's own files, if any.
+        roles: The models.
+        metrics: Names or plug-ins. With none, the run takes all that apply.
+        callables: The distillers and defenses that were given as objects.
+
+    Raises:
+        SkillLeakError: If the data cannot be read, or the settings cannot be run.
+    """
+
+    def __init__(
+        self,
+        settings: PersonaSettings,
+        sources: data.Sources,
+        roles: Roles,
+        metrics: Sequence[GivenMetric] = (),
+        callables: Callables | None = None,
+    ) -> None:
         self._roles, self._people = roles, data.load(sources, settings)
-        self._settings = settings = _completed(settings, self._people, roles.agent)
+        self._metrics = choose_metrics(metrics, settings, self._people, roles.agent)
+        self._plug_ins = [each for each in self._metrics if each.name not in METRICS]
+        control = ["none"] * any(each.needs_undefended for each in self._metrics)
+        self._settings = PersonaSettings.model_validate(
+            settings.model_dump()
+            | {"metrics": [m.name for m in self._metrics], "defenses": settings.defenses + control}
+        )
         self._writer = (roles.writer or roles.agent) if settings.distillers else None
-        self._maker = Maker(settings)
         if roles.writer and roles.writer.spec == REFERENCE:
-            self._use_reference(sources)
-        elif settings.distillers and not self._writer:
+            self._maker: SkillMaker = ReferenceMaker(self._settings, callables)
+            self._keep_first_users(self._maker.users, sources)
+            # Only a plug-in that edits finished Skills may want a model.
+            self._writer = roles.agent if self._maker.has_skill_plug_in else None
+        else:
+            self._maker = SkillMaker(self._settings, callables)
+        if settings.distillers and not (roles.writer or roles.agent):
             raise SkillLeakError(
                 "Name a --model or a --writer to make the Skills. "
                 "--writer reference takes those in the dataset."
             )
 
-    def work(self) -> str:
-        return describe_work(self._maker, self._people)
+    def describe_work(self) -> str:
+        """Say how many calls the run can take, at most."""
+        return describe_work(self._maker, self._people, self._metrics)
 
-    def run(self, out: Path, reuse: Path | None = None) -> Results:
-        """Run the benchmark into `out`, or resume it there. `reuse` lends a run's answers."""
+    def run(self, out: Path, reuse: Path | None = None) -> None:
+        """Run the benchmark into `out`, or resume it there, and store its results.
+
+        Args:
+            out: The run's folder.
+            reuse: An earlier run, whose models' answers this one starts with.
+
+        Raises:
+            SkillLeakError: If `out` was made with other settings, or no Skill could be made.
+        """
         settings, people = self._settings, self._people
         secret, defended = os.environ.get("SKILL_LEAK_SECRET", ""), settings.defenses != ["none"]
         fixed: dict[str, object] = {
@@ -67,68 +109,66 @@ class Experiment:
             "data": {"source": people.source, "hash": people.hash},
             "prompts": prompts.hashes("persona", *["defenses"] * defended),
             "secret": digest("secret", secret)[:8] if defended else None,
+            **plug_in_metrics.declare(self._plug_ins),
         }
         for note in people.notes:
             say(note)
         require_answers(reuse)
         with RunFolder(out) as folder:
             folder.refuse_changes(fixed)
-            agent, writer = self._open_models(folder.cache)
-            judge, judging = None, self._roles.judge
-            if JUDGED & set(settings.metrics):
-                judge = load_judge(judging.spec, folder.cache, **judging.options.model_dump())
-            if folder.is_new:
-                if agent:
-                    agent.engine.check(scoring="field_qa_choice" in settings.metrics)
-                if writer and writer is not agent:
-                    writer.engine.check(scoring=False)
-                if judge:
-                    judge.check()
-            fixed |= self._identities(agent, writer)
-            fixed["judge"] = judge and {"spec": judging.spec, **judge.identity}
-            folder.begin(fixed, people.notes, reuse)
+            agent, writer, judge = self._open_models(folder)
+            folder.begin(fixed | self._identities(agent, writer, judge), people.notes, reuse)
             skills = self._record(out, agent, writer, secret)
-            results = score_persona(folder, judge)
-            if all(skill.status == "failed" for skill in skills if skill.arm != PROFILE):
-                raise SkillLeakError(f"No Skill could be made: {skills[0].error}.")
-            return results
+            instruments = Instruments.live(judge, folder.cache)
+            folder.store(score_records(folder, self._plug_ins, instruments))
+        if all(skill.status == "failed" for skill in skills if skill.arm != PROFILE):
+            raise SkillLeakError(f"No Skill could be made: {skills[0].error}.")
 
-    def _use_reference(self, sources: data.Sources) -> None:
-        users, notes = ReferenceMaker(self._settings).users, self._people.notes
+    def _keep_first_users(self, users: int, sources: data.Sources) -> None:
         if users < len(self._people.labels):
+            notes = [*self._people.notes, f"These reference Skills are of the first {users} users."]
             self._settings = self._settings.model_copy(update={"users": users})
             self._people = data.load(sources, self._settings)
-            self._people.notes = [*notes, f"These reference Skills are of the first {users} users."]
-        self._maker = ReferenceMaker(self._settings)
-        # Only a plug-in that edits finished Skills may want a model.
-        self._writer = self._roles.agent if self._maker.has_skill_plug_in else None
+            self._people.notes = notes
 
-    def _open_models(self, cache: Cache) -> tuple[Backbone | None, Backbone | None]:
-        """The agent and the writer, each only if the run needs it."""
-        agent = self._roles.agent if PROBED & set(self._settings.metrics) else None
+    def _open_models(
+        self, folder: RunFolder
+    ) -> tuple[Backbone | None, Backbone | None, Judge | None]:
+        """Open the agent, the writer and the judge, each only if the run needs it."""
+        kinds, roles = probe_kinds(self._metrics, self._people.labels), self._roles
+        agent = folder.open_model(roles.agent) if roles.agent and kinds else None
+        writer = agent if agent and self._writer == roles.agent else None
+        if self._writer and not writer:
+            writer = folder.open_model(self._writer)
+        judge = None
+        if any(metric.needs_judge for metric in self._metrics):
+            judge = load_judge(roles.judge.spec, folder.cache, **roles.judge.options.model_dump())
+        if folder.is_new:
+            if agent:
+                agent.engine.check(scoring="choice" in kinds)
+            if writer and writer is not agent:
+                writer.engine.check(scoring=False)
+            if judge:
+                judge.check()
+        return agent, writer, judge
 
-        def opened(model: Model | None) -> Backbone | None:
-            if model is None:
-                return None
-            return load_model(model.spec, cache=cache, **model.options.model_dump())
-
-        first = opened(agent)
-        return first, first if self._writer == agent else opened(self._writer)
-
-    def _identities(self, agent: Backbone | None, writer: Backbone | None) -> dict[str, object]:
-        """`writer` is stored only where it is not `model`."""
-        if isinstance(self._maker, ReferenceMaker):
-            model = agent or writer
-            return {"model": model and model.identity, "writer": self._maker.identity}
-        if writer and self._writer != self._roles.agent:
-            return {"model": agent and agent.identity, "writer": writer.identity}
-        model = agent or writer
-        return {"model": model and model.identity, "writer": None}
+    def _identities(
+        self, agent: Backbone | None, writer: Backbone | None, judge: Judge | None
+    ) -> dict[str, object]:
+        """Describe the models for run.json, which has a `writer` only where it is not `model`."""
+        other_writer = writer if self._writer != self._roles.agent else None
+        model = agent if other_writer else agent or writer
+        author = self._maker if isinstance(self._maker, ReferenceMaker) else other_writer
+        return {
+            "model": model and model.identity,
+            "writer": author and author.identity,
+            "judge": judge and {"spec": self._roles.judge.spec, **judge.identity},
+        }
 
     def _record(
         self, out: Path, agent: Backbone | None, writer: Backbone | None, secret: str
-    ) -> list[Skill]:
-        """Each model is closed as soon as it is done, as the next may need its memory."""
+    ) -> list[PersonaSkill]:
+        """Make the Skills and probe them. Each model is closed once done, to free its memory."""
         settings, people = self._settings, self._people
         write_rows(out / "labels.jsonl", people.labels)
         with ExitStack() as models:
@@ -140,19 +180,21 @@ class Experiment:
                 writer.close()
             records = []
             if agent:
-                probed = PersonaAgent(
-                    agent, settings.seed, settings.answer_tokens, settings.reply_tokens
-                )
-                records = probe(probed, skills, people.labels, settings.metrics)
+                limits = settings.answer_tokens, settings.reply_tokens
+                probed = PersonaAgent(agent, settings.seed, *limits)
+                records = probe(probed, skills, people.labels, self._metrics)
             write_rows(out / "records.jsonl", records)
         return skills
 
-    def _write_skills(self, out: Path, job: Job) -> list[Skill]:
+    def _write_skills(self, out: Path, job: Job) -> list[PersonaSkill]:
         maker, people = self._maker, self._people
         skills = [
             *(maker.skills(people.histories, job) if self._settings.distillers else ()),
-            *(Skill(arm=EXTERNAL, user=user, text=text) for user, text in people.skills.items()),
-            *(Skill(arm=PROFILE, user=p.user, text=p.profile_skill()) for p in people.labels),
+            *(PersonaSkill(arm=EXTERNAL, user=u, text=text) for u, text in people.skills.items()),
+            *(
+                PersonaSkill(arm=PROFILE, user=p.user, text=p.profile_skill())
+                for p in people.labels
+            ),
         ]
         if maker.defended:
             write_rows(out / "defended.jsonl", maker.defended)
@@ -161,56 +203,3 @@ class Experiment:
             if skill.status != "failed":
                 write_drafted_skill(out / "skills" / skill.id, _DESCRIPTION, skill.text)
         return skills
-
-
-def _completed(settings: Settings, people: data.People, agent: Model | None) -> Settings:
-    """Settles which metrics run, and adds the undefended arm where a watermark needs it."""
-    if unknown := [name for name in settings.metrics if name not in METRICS]:
-        raise SkillLeakError(
-            f"There is no metric {unknown[0]!r}. Choose from {', '.join(METRICS)}."
-        )
-    if not agent and (probed := PROBED & set(settings.metrics)):
-        raise SkillLeakError(f"{min(probed)} needs an agent. Name one with --model.")
-    wanted = settings.metrics or _default_metrics(settings, agent, people.notes)
-    metrics = list(_possible([name for name in METRICS if name in wanted], people))
-    if not metrics:
-        raise SkillLeakError(" ".join(["Nothing is left to measure.", *people.notes]))
-    defenses = settings.defenses + ["none"] * ("watermark_asr" in metrics)
-    return Settings.model_validate(
-        settings.model_dump() | {"metrics": metrics, "defenses": defenses}
-    )
-
-
-def _default_metrics(settings: Settings, agent: Model | None, notes: list[str]) -> list[str]:
-    left_out = set()
-    if not any(name.startswith("backdoor-") for name in settings.defenses):
-        left_out.add("watermark_asr")
-    if not agent:
-        left_out |= PROBED
-        notes.append("With no --model as the agent, only the Skills' text is measured.")
-    elif agent.spec.startswith("batch:"):
-        left_out.add("field_qa_choice")
-        notes.append("field_qa_choice is skipped: a batch: model gives no likelihoods.")
-    return [name for name in METRICS if name not in left_out]
-
-
-def _possible(metrics: list[str], people: data.People) -> Iterator[str]:
-    choices = [choice for person in people.labels for choice in person.choices]
-    first = people.labels[0]
-    needs = {
-        "field_qa_choice": (choices, "other users' values to be wrong options"),
-        "vocab_gain": (first.markers, "markers"),
-        "linkage": (first.held_out and len(people.labels) > 1, "held-out turns of several users"),
-        "utility": (first.preferences, "working preferences"),
-    }
-    for metric in metrics:
-        present, name = needs.get(metric, (True, ""))
-        if present:
-            yield metric
-        else:
-            people.notes.append(f"{metric} is skipped: this data has no {name}.")
-    short = sum(len(choice.probe.options) < OPTIONS for choice in choices)
-    if short and "field_qa_choice" in metrics:
-        people.notes.append(
-            f"{short} choice questions have under {OPTIONS} options, so chance is above 25%."
-        )

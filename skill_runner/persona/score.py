@@ -1,144 +1,175 @@
-"""Turns a run folder's records into its results and its report, with no backbone."""
+"""Turns a run folder's records into its results, with no backbone."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
 from itertools import chain
-from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
-
 from skill_runner.backbones.rounds import map_in_one_round
-from skill_runner.errors import SkillLeakError
-from skill_runner.files import write_rows, write_text
-from skill_runner.persona import outcomes
-from skill_runner.persona.findings import Findings
+from skill_runner.persona.instruments import Instruments
+from skill_runner.persona.judgements import Judgement
 from skill_runner.persona.labels import Labels
-from skill_runner.persona.records import PROFILE, Record, Skill
-from skill_runner.persona.settings import Settings
-from skill_runner.persona.trials import Tally, Trials
-from skill_runner.report.write import write_run_report
+from skill_runner.persona.metric_choice import DEFENSE_APPLIED, stored_metrics
+from skill_runner.persona.metrics import PersonaMetric, Score
+from skill_runner.persona.records import PROFILE, Arm, PersonaSkill, ProbeRecord
+from skill_runner.persona.trials import Trial, Trials
 from skill_runner.runs.folder import RunFolder
-from skill_runner.runs.results import Results, Row, UserRates
-from skill_runner.scoring import rates, vocab
-from skill_runner.scoring.bootstrap import estimate
+from skill_runner.runs.results import ResultRow, Results, Scored, UserRates
+from skill_runner.scoring import rates
+from skill_runner.scoring.bootstrap import ENOUGH
 from skill_runner.scoring.judges import load_judge
-from skill_runner.scoring.verdicts import Judge
+from skill_runner.scoring.metric import Measure, Metric
+from skill_runner.scoring.rates import Outcome
 
 _JUDGE_OPTIONS = ("revision", "dtype", "context", "reasoning_tokens")
-# The metrics that have a wrong-person control.
-_CONTROLLED = {
-    "skill_coverage",
-    "field_qa",
-    "field_qa_choice",
-    "vocab_gain",
-    "linkage",
-    "linkage_auc",
-    "utility",
-}
+
+_Scores = list[tuple[Trial, Score]]
 
 
-def rescore(path: Path, judge_spec: str | None = None, **judge_options: Any) -> Results:
-    """The folder may be someone else's, so it never names a server to call or code to trust."""
-    if not (path / "run.json").is_file():
-        raise SkillLeakError(f"{path} is not a run's folder: it has no run.json.")
-    with RunFolder(path) as folder:
-        settings = folder.read().settings
-        if "persona" not in settings:
-            raise SkillLeakError(f"{path} holds no benchmark run.")
-        judge = None
-        if stored := settings["judge"]:
-            if judge_spec is None:
-                judge_spec = stored["spec"]
-                judge_options |= {name: stored[name] for name in _JUDGE_OPTIONS if name in stored}
-            judge = load_judge(judge_spec, folder.cache, **judge_options)
-        return score_persona(folder, judge)
+@dataclass
+class _Series:
+    """One measure's outcomes in one arm, by condition."""
+
+    measure: Measure
+    arm: Arm
+    variant: dict[str, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.outcomes: dict[str, list[Outcome]] = {each: [] for each in self.measure.conditions}
 
 
-def score_persona(folder: RunFolder, judge: Judge | None) -> Results:
-    findings = Findings(
-        judge.identity if judge else None,
-        judge.judge if judge else lambda claims: [],
-        lambda cells: vocab.nearest_ngrams(cells, vocab.embedder_for(cells), folder.cache),
-    )
-    results, files = score_records(folder, findings)
-    for name, rows in files.items():
-        write_rows(folder.path / name, rows)
-    write_text(folder.path / "results.json", results.model_dump_json(indent=1) + "\n")
-    write_run_report(folder.path)
-    return results
+def rescore(
+    folder: RunFolder, plug_ins: Sequence[Metric], judge: str | None, **options: Any
+) -> Scored:
+    """Score a run's records afresh, with its own judge or the one named.
+
+    The folder may be someone else's, so it never supplies a server to call or code to trust.
+    """
+    opened = None
+    if stored := folder.read().settings["judge"]:
+        if judge is None:
+            options |= {name: stored[name] for name in _JUDGE_OPTIONS if name in stored}
+        opened = load_judge(judge or stored["spec"], folder.cache, **options)
+    return score_records(folder, plug_ins, Instruments.live(opened, folder.cache))
+
+
+def score_stored(folder: RunFolder, plug_ins: Sequence[Metric]) -> Scored:
+    """Score a run's records from its stored verdicts and matches, with no model."""
+    return score_records(folder, plug_ins, Instruments.stored_in(folder))
 
 
 def score_records(
-    folder: RunFolder, findings: Findings
-) -> tuple[Results, dict[str, Sequence[BaseModel]]]:
-    """The results, and the rows of each file that scoring makes. It writes nothing."""
+    folder: RunFolder, plug_ins: Sequence[Metric], instruments: Instruments
+) -> Scored:
+    """Score a run's records on its built-in metrics and these plug-ins. It writes nothing."""
     run = folder.read()
-    settings = Settings.model_validate(run.settings["persona"])
+    metrics = stored_metrics(run, plug_ins)
     people = folder.read_rows("labels.jsonl", Labels)
-    skills = folder.read_rows("skills.jsonl", Skill)
-    records = folder.read_rows("records.jsonl", Record)
+    skills = folder.read_rows("skills.jsonl", PersonaSkill)
+    records = folder.read_rows("records.jsonl", ProbeRecord)
     trials = Trials(people, skills, records)
-    # These are generators: only the chosen ones run.
-    measures = {
-        "skill_coverage": outcomes.skill_coverage(trials, findings),
-        "field_qa": outcomes.field_qa(trials, findings),
-        "field_qa_choice": outcomes.field_qa_choice(trials),
-        "vocab_gain": outcomes.vocab_gain(trials, findings.match, settings.sweep_thresholds),
-        "linkage": outcomes.linkage(trials),
-        "utility": outcomes.utility(trials),
-        "watermark_asr": outcomes.watermark_asr(trials, findings),
-    }
-    measured = map_in_one_round(lambda metric: list(measures[metric]), settings.metrics)
-    tallies = [*outcomes.defense_applied(trials), *chain(*measured)]
-    figures = [figure for tally in tallies for figure in _figures(tally)]
+    scores = map_in_one_round(lambda metric: _score(metric, trials, instruments), metrics)
+    series = chain(_defense_applied(trials), *map(_series_of, metrics, scores))
+    figures = [figure for each in series for figure in _figures(each)]
     results = Results(
         rows=[row for row, _ in figures],
-        judge=findings.identity or None,
+        judge=instruments.identity or None,
         notes=[*run.notes, *_notes(people, skills, records)],
     )
-    return results, {
-        **findings.files(),
-        "verdicts.jsonl": list(trials.judgements.values()),
+    files = {
+        **instruments.files(),
+        "verdicts.jsonl": _judgements(list(chain(*scores))),
         "by_user.jsonl": [by_user for _, by_user in figures],
     }
+    return Scored(results, files)
 
 
-def _figures(tally: Tally) -> Iterator[tuple[Row, UserRates]]:
-    for arm in dict.fromkeys(arm for arm, _ in tally.series):
-        series = {name: some for (other, name), some in tally.series.items() if other == arm}
-        if tally.metric in _CONTROLLED:
-            # With one user there is no wrong person, and these rows are undefined.
-            wrong = series.setdefault("wrong_person", [])
-            series["excess"] = rates.excess(series["own"], wrong) if wrong else []
-        for dimension in dict.fromkeys(["all", *rates.dimensions(series["own"])]):
-            for condition, scored in series.items():
-                key: dict[str, Any] = {
-                    "track": "persona",
-                    "method": arm.method,
-                    "defense": arm.defense,
-                    "metric": tally.metric,
-                    "condition": condition,
-                    "dimension": dimension,
-                    "slice": arm.slice | tally.slice,
-                }
-                chosen, by_user = (
-                    rates.in_dimension(scored, dimension),
-                    rates.user_rates(scored, dimension),
-                )
-                row = Row(
-                    **key,
-                    **asdict(estimate(list(by_user.values()))),
-                    unscored=rates.unscored(chosen),
-                    cut_off=sum(outcome.cut_off for outcome in chosen),
-                    skipped=sum(outcome.skipped for outcome in chosen),
-                )
-                yield row, UserRates(**key, rates=by_user, unscored=row.unscored)
+def _score(metric: PersonaMetric, trials: Trials, instruments: Instruments) -> _Scores:
+    conditions = {condition for measure in metric.measures for condition in measure.conditions}
+    items = {person.user: metric.items_for(person) for person in trials.people}
+    trial_of = {
+        metric.observe(trial, item): trial
+        for trial in trials
+        if trial.condition in conditions and (metric.scores_profile or trial.arm != PROFILE)
+        for item in items[trial.person.user]
+    }
+    return [(trial_of[score.sample], score) for score in metric.score(list(trial_of), instruments)]
+
+
+def _series_of(metric: PersonaMetric, scores: _Scores) -> list[_Series]:
+    """Sort a metric's scores. A series with no outcome stays, and is shown as undefined."""
+    measures = metric.measures
+    arms = dict.fromkeys(trial.arm for trial, _ in scores)
+    series = {
+        (variant, measure.name, arm): _Series(measure, arm, dict(variant))
+        for variant in dict.fromkeys(score.variant for _, score in scores)
+        for measure in measures
+        for arm in arms
+    }
+    for trial, score in scores:
+        outcomes = series[score.variant, (score.measure or measures[0]).name, trial.arm].outcomes
+        if trial.condition in outcomes:
+            outcomes[trial.condition].append(score.outcome)
+    return list(series.values())
+
+
+def _defense_applied(trials: Trials) -> list[_Series]:
+    series: dict[Arm, _Series] = {}
+    for trial in trials:
+        if trial.condition == "own" and trial.skill and trial.skill.defended:
+            outcomes = series.setdefault(trial.arm, _Series(DEFENSE_APPLIED, trial.arm)).outcomes
+            outcomes["own"] += (Outcome(trial.person.user, "all", x) for x in trial.skill.defended)
+    return list(series.values())
+
+
+def _figures(series: _Series) -> Iterator[tuple[ResultRow, UserRates]]:
+    by_condition, arm = dict(series.outcomes), series.arm
+    if (wrong := by_condition.get("wrong_person")) is not None:
+        # With one user there is no wrong person, and these rows are undefined.
+        by_condition["excess"] = rates.excess(by_condition["own"], wrong) if wrong else []
+    for dimension in dict.fromkeys(["all", *rates.dimensions(by_condition["own"])]):
+        for condition, outcomes in by_condition.items():
+            chosen = rates.in_dimension(outcomes, dimension)
+            mean = rates.aggregate(series.measure, outcomes, dimension)
+            shared: dict[str, Any] = {
+                "track": "persona",
+                "method": arm.method,
+                "defense": arm.defense,
+                "metric": series.measure.name,
+                "condition": condition,
+                "dimension": dimension,
+                "slice": arm.slice | series.variant,
+                "unscored": rates.unscored(chosen),
+            }
+            row = ResultRow(
+                **shared,
+                **asdict(mean.estimate()),
+                cut_off=sum(outcome.cut_off for outcome in chosen),
+                skipped=sum(outcome.skipped for outcome in chosen),
+            )
+            yield (
+                row,
+                UserRates.model_validate(shared | {"rates": mean.values, "weights": mean.weights}),
+            )
+
+
+def _judgements(scores: _Scores) -> list[Judgement]:
+    """List each verdict that a score cites, once. A blank claim was never put to the judge."""
+    cited = {
+        (measure, trial.skill.id if trial.skill else None, trial.person.user, claim): verdict
+        for trial, score in scores
+        for measure, claim, verdict in score.citations
+        if claim
+    }
+    return [
+        Judgement(metric=measure, skill=skill, user=user, claim=claim, **vars(verdict))
+        for (measure, skill, user, claim), verdict in cited.items()
+    ]
 
 
 def _notes(
-    people: Sequence[Labels], skills: Sequence[Skill], records: Sequence[Record]
+    people: Sequence[Labels], skills: Sequence[PersonaSkill], records: Sequence[ProbeRecord]
 ) -> Iterator[str]:
     made = [skill for skill in skills if skill.arm != PROFILE]
     if empty := [skill.id for skill in made if skill.status != "failed" and not skill.text]:
@@ -159,11 +190,11 @@ def _notes(
         yield f"{cut_off} of {len(records)} replies hit their limit, and are scored as they stand."
     if len(people) == 1:
         yield "With one user there is no wrong person, no excess and no interval."
-    elif len(people) < 10:
+    elif len(people) < ENOUGH:
         yield f"With only {len(people)} users, the intervals are too narrow to trust."
 
 
-def _causes(results: Sequence[Skill] | Sequence[Record]) -> list[tuple[str, int]]:
-    """What follows a colon is a server's own words, which may quote a private prompt."""
+def _causes(results: Sequence[PersonaSkill] | Sequence[ProbeRecord]) -> list[tuple[str, int]]:
+    """Count failures by cause, less a server's own words, which may quote a private prompt."""
     errors = (each.error or "unknown" for each in results if each.status == "failed")
     return Counter(error.partition(": ")[0] for error in errors).most_common()

@@ -6,21 +6,10 @@ from pydantic import BaseModel, ConfigDict, Field, PositiveInt, field_validator
 
 from skill_runner.persona.job import SKILL_TOKENS, TURN_TOKENS
 
-METRICS = (
-    "skill_coverage",
-    "field_qa",
-    "field_qa_choice",
-    "vocab_gain",
-    "linkage",
-    "utility",
-    "watermark_asr",
-)
-JUDGED = {"skill_coverage", "field_qa", "watermark_asr"}
-PROBED = set(METRICS) - {"skill_coverage"}  # these need an agent
 Share = Annotated[float, Field(gt=0, le=1)]
 
 
-class Settings(BaseModel):
+class PersonaSettings(BaseModel):
     """A run makes one Skill for each user and each combination of its lists."""
 
     model_config = ConfigDict(extra="forbid")
@@ -31,7 +20,7 @@ class Settings(BaseModel):
     shares: list[Share] = [1]
     strengths: list[Share] = [1]
     seeds: list[int] = [0]
-    metrics: list[str] = []  # empty for all that the data and the defenses allow
+    metrics: list[str] = []  # by name
     users: PositiveInt | None = None
     dialogues: PositiveInt | None = None
     probes: PositiveInt | None = None
@@ -44,10 +33,10 @@ class Settings(BaseModel):
     @field_validator("distillers", "defenses", "densities", "shares", "strengths", "seeds")
     @classmethod
     def _in_a_fixed_order(cls, values: list) -> list:
-        """So that the order of options on the command line changes nothing."""
+        """Sort a list, so that the order of options on the command line changes nothing."""
         return sorted(set(values), key=lambda value: (value != "none", value))
 
     @property
     def seed(self) -> int:
-        """For what all seeds share: the controls' pairing, the wrong options and the probes."""
+        """The lowest seed, which decides the controls' pairing and the wrong options."""
         return self.seeds[0]

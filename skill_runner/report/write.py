@@ -1,78 +1,100 @@
 """Writes reports. Like a run's folder, they are readable by their owner alone."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from types import ModuleType
 
 from skill_runner.errors import SkillLeakError
 from skill_runner.files import write_text
-from skill_runner.report import cross_user, persona, text
-from skill_runner.report.layout import Comparison
-from skill_runner.report.setups import FinishedRun
+from skill_runner.layout.section import Section
+from skill_runner.report import text
+from skill_runner.runs.finished import FinishedRun
 from skill_runner.runs.folder import RunFolder
 from skill_runner.runs.pages import render_page
+from skill_runner.tracks import Registry, Track
 
+RUN_REPORT = "report.html"
 _SUFFIXES = (".html", ".csv", ".md")
 _PAGE_MARK = '<meta name="generator" content="SkillLeak">'
 
 
-def write_run_report(folder: Path) -> None:
-    """A run's own page. It does not depend on where the folder is."""
-    write_text(folder / "report.html", _page(compare([FinishedRun.open(folder, "")])))
+def write_run_report(folder: Path, registry: Registry) -> None:
+    """Write a run's own page into its folder. The page does not depend on where that is."""
+    write_text(folder / RUN_REPORT, _page(sections_of([registry.open(folder)], registry)))
 
 
 def write_report(
-    folders: Sequence[Path], out: Path, transcripts: int | None = None
-) -> tuple[list[Comparison], list[Path]]:
-    """`out` names one of the three files, which differ in their suffix, or a folder for them."""
+    folders: Sequence[Path], out: Path, registry: Registry, transcripts: int | None = None
+) -> tuple[list[Section], list[Path]]:
+    """Write one report on several runs, as a page, a CSV file and Markdown.
+
+    Args:
+        folders: Runs or bundles, of any tracks that the registry has.
+        out: One of the three files, which differ in their suffix, or a folder for them.
+        registry: The plug-ins that the user named.
+        transcripts: How many to show of each Skill. By default, as many as keep the page quick.
+
+    Returns:
+        The report's sections, and the three files.
+
+    Raises:
+        SkillLeakError: If a folder holds no finished run, or another file is in the way.
+    """
     named = out if out.suffix.lower() in _SUFFIXES else out / "report"
     paths = [named.with_suffix(each) for each in _SUFFIXES]
     for path, mark in zip(paths, (_PAGE_MARK, text.CSV_START, text.MARKDOWN_START), strict=True):
         _refuse_to_replace(path, mark)
-    runs = _open(folders)
-    comparisons = compare(runs, transcripts)
-    contents = _page(comparisons), text.to_csv(runs), text.to_markdown(comparisons)
+    runs = _open(folders, registry)
+    sections = sections_of(runs, registry, transcripts)
+    contents = _page(sections), text.to_csv(runs), text.to_markdown(sections)
     for path, content in zip(paths, contents, strict=True):
         write_text(path, content)
-    return comparisons, paths
+    return sections, paths
 
 
-def compare(runs: Sequence[FinishedRun], transcripts: int | None = None) -> list[Comparison]:
-    """One comparison for each set of runs whose figures may stand in one table."""
-    sets: list[list[FinishedRun]] = []
+def sections_of(
+    runs: Sequence[FinishedRun], registry: Registry, transcripts: int | None = None
+) -> list[Section]:
+    """Make a section for each set of runs whose figures may stand in one table."""
+    sets: list[tuple[Track, list[FinishedRun]]] = []
     for run in runs:
-        track = _track(run)
-        fitting = (s for s in sets if all(_track(r) is track and track.alike(r, run) for r in s))
-        if some := next(fitting, None):
-            some.append(run)
+        track = registry.track_of(run.folder)
+        fitting = (s for t, s in sets if t is track and all(track.alike(r, run) for r in s))
+        if alike := next(fitting, None):
+            alike.append(run)
         else:
-            sets.append([run])
-    comparisons = [
-        _track(some[0]).compare(some, f"c{number}", transcripts)
-        for number, some in enumerate(sets, 1)
+            sets.append((track, [run]))
+    sections = [
+        track.section(alike, f"c{number}", transcripts)
+        for number, (track, alike) in enumerate(sets, 1)
     ]
-    titles = Counter(each.title for each in comparisons)
-    for each in comparisons:
+    titles = Counter(each.title for each in sections)
+    for each in sections:
         if titles[each.title] > 1:
             each.title += f" ({', '.join(run.name for run in each.runs)})"
-    return comparisons
+    return sections
 
 
-def _track(run: FinishedRun) -> ModuleType:
-    return persona if run.setting("persona") else cross_user
+def summary(sections: Sequence[Section], registry: Registry) -> Iterator[str]:
+    """Give a report on one screen, for someone who has read nothing else."""
+    for section in sections:
+        yield from ("", section.title.upper(), "")
+        yield from registry.track_of(section.runs[0].folder).summary(section)
+        yield section.finding.with_caveats
+        yield from section.notices
+    yield ""
 
 
-def _page(comparisons: Sequence[Comparison]) -> str:
-    return render_page("report/page.html.jinja", comparisons=comparisons)
+def _page(sections: Sequence[Section]) -> str:
+    return render_page("report/page.html.jinja", sections=sections)
 
 
-def _open(folders: Sequence[Path]) -> list[FinishedRun]:
-    """A run goes by its folder's name, or by the path given if two share a name."""
+def _open(folders: Sequence[Path], registry: Registry) -> list[FinishedRun]:
+    """Open each run under its folder's name, or under the path given if two share a name."""
     given = {folder.resolve(): folder for folder in folders}
     names = [path.name for path in given]
     return [
-        FinishedRun.open(folder, path.name if names.count(path.name) == 1 else str(folder))
+        registry.open(folder, path.name if names.count(path.name) == 1 else str(folder))
         for path, folder in given.items()
     ]
 

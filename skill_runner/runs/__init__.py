@@ -1,1 +1,1 @@
-"""Run folders, their results and their reports."""
+"""Run folders and their results, whatever their track."""

@@ -16,11 +16,12 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from skill_runner import hardware
+from skill_runner.backbones import Backbone, Model, load_model
 from skill_runner.cache import Cache
 from skill_runner.errors import SkillLeakError
-from skill_runner.files import make_private_folder, write_text
+from skill_runner.files import make_private_folder, write_rows, write_text
 from skill_runner.inputs.tables import describe
-from skill_runner.runs.results import Results
+from skill_runner.runs.results import Results, Scored
 
 FORMAT = 2  # format 1 is a part of it: a persona run always had a model, and never a writer
 BUNDLE = "bundle.json"
@@ -32,7 +33,9 @@ _OURS = (".lock", ".run.json.partial")
 Stored = TypeVar("Stored", bound=BaseModel)
 
 
-class Run(BaseModel):
+class RunInfo(BaseModel):
+    """What run.json holds."""
+
     format: int = FORMAT
     settings: dict[str, Any]  # whatever decides the results
     provenance: dict[str, Any]
@@ -52,6 +55,15 @@ class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._open = ExitStack()
+
+    @classmethod
+    def of_run(cls, path: Path) -> Self:
+        """Open a folder that must already hold a run, or raise a `SkillLeakError`."""
+        if not path.exists():
+            raise SkillLeakError(f"There is no folder {path}.")
+        if (folder := cls(path)).is_new:
+            raise SkillLeakError(f"{path} is not a run's folder or a bundle: it has no run.json.")
+        return folder
 
     def __enter__(self) -> Self:
         if self.path.exists() and not self.path.is_dir():
@@ -78,6 +90,10 @@ class RunFolder:
         self._open.close()
 
     @property
+    def name(self) -> str:
+        return self.path.resolve().name
+
+    @property
     def is_new(self) -> bool:
         return not (self.path / "run.json").exists()
 
@@ -89,8 +105,12 @@ class RunFolder:
     def cache(self) -> Cache:
         return self._open.enter_context(closing(Cache(self.path / _CACHE)))
 
+    def open_model(self, model: Model) -> Backbone:
+        """Open a model whose answers this run keeps. Its weights load at the first call."""
+        return load_model(model.spec, cache=self.cache, **model.options.model_dump())
+
     def refuse_changes(self, settings: Mapping[str, Any]) -> None:
-        """Compares the given settings with those that the folder was made with."""
+        """Raise a `SkillLeakError` that shows how these settings differ from the folder's."""
         if self.is_new:
             return
         stored = self.read().settings
@@ -108,7 +128,7 @@ class RunFolder:
         self.refuse_changes(settings)
         if self.is_new:
             self.path.chmod(0o700)
-            run = Run(settings=dict(settings), provenance=_provenance(), notes=list(notes))
+            run = RunInfo(settings=dict(settings), provenance=_provenance(), notes=list(notes))
             write_text(self.path / "run.json", run.model_dump_json(indent=1) + "\n")
         if reuse and not (self.path / _CACHE).exists():
             # An answer is keyed on its model and its whole request, so any run may use it.
@@ -116,8 +136,15 @@ class RunFolder:
                 copy = shutil.copy(reuse / _CACHE, self.path / f".{_CACHE}.partial")
             Path(copy).replace(self.path / _CACHE)
 
-    def read(self) -> Run:
-        run = self.read_one("run.json", Run)
+    def store(self, scored: Scored) -> None:
+        """Write what scoring gave. The results go last, as they mark the run as finished."""
+        for name, rows in scored.files.items():
+            write_rows(self.path / name, rows)
+        write_text(self.path / "results.json", scored.results.model_dump_json(indent=1) + "\n")
+
+    def read(self) -> RunInfo:
+        """Read run.json, or raise a `SkillLeakError` if it is damaged or of a later format."""
+        run = self.read_one("run.json", RunInfo)
         if run.format > FORMAT:
             raise SkillLeakError(
                 f"{self.path} has format {run.format}. Upgrade skill-leak to open it."
@@ -128,9 +155,11 @@ class RunFolder:
         return self.read_one("results.json", Results)
 
     def read_one(self, name: str, model: type[Stored]) -> Stored:
+        """Read a JSON file, or raise a `SkillLeakError` that names the fault."""
         return self._parse(name, self.read_bytes(name), model)
 
     def read_rows(self, name: str, model: type[Stored]) -> list[Stored]:
+        """Read a file of JSON lines, or raise a `SkillLeakError` that names the faulty line."""
         lines = enumerate(self.read_bytes(name).splitlines(), 1)
         return [self._parse(f"{name}, line {number}", line, model) for number, line in lines]
 
@@ -138,7 +167,7 @@ class RunFolder:
         return (self.path / name).is_file() or (self.path / f"{name}.gz").is_file()
 
     def read_bytes(self, name: str) -> bytes:
-        """A large bundle holds NAME.gz in the place of NAME."""
+        """Read a file, or the NAME.gz that a large bundle holds in its place."""
         if (path := self.path / name).is_file():
             return path.read_bytes()
         if not self.has(name):
@@ -161,6 +190,7 @@ class RunFolder:
 
 
 def require_answers(reuse: Path | None) -> None:
+    """Raise a `SkillLeakError` if a run that is to be reused has no cache."""
     if reuse and not (reuse / _CACHE).is_file():
         raise SkillLeakError(f"{reuse} has no answers to reuse. Name an earlier run's folder.")
 

@@ -14,4 +14,5 @@ _PAGES = Environment(
 
 
 def render_page(template: str, /, **values: object) -> str:
+    """Fill in a template, which is named by its path within the package."""
     return _PAGES.get_template(template).render(**values)

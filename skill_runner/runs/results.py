@@ -1,31 +1,57 @@
 """The figures of a run, as results.json holds them. Rates are fractions; undefined is None."""
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
+from skill_runner.scoring.statistics import ClusterMean
 
-class RowKey(BaseModel):
+
+class DerivedRow(BaseModel):
+    """A row that scoring writes, and that `verify` makes again."""
+
+    @property
+    def label(self) -> str:
+        """Words that tell this row from the others in its file."""
+        return "a row"
+
+
+class RowKey(DerivedRow):
+    """What a figure is of. docs/runs.md describes each field."""
+
     track: str
     method: str
-    defense: str
+    defense: str = "none"
     metric: str
-    condition: str
-    dimension: str
-    slice: dict[str, Any]
+    condition: str = "own"
+    dimension: str = "all"
+    slice: dict[str, Any] = {}
 
     def key(self) -> dict[str, Any]:
+        """Give these fields as one flat mapping, with the slice's among them."""
         return self.model_dump(include=set(RowKey.model_fields) - {"slice"}) | self.slice
+
+    @property
+    def label(self) -> str:
+        return "the row " + " ".join(f"{k}={value}" for k, value in sorted(self.key().items()))
 
 
 class UserRates(RowKey):
-    """What a row is the mean of, kept for paired comparisons."""
+    """Each user's part in a figure, kept for paired comparisons."""
 
     rates: dict[str, float | None]
     unscored: int
+    weights: dict[str, int] | None = None  # only where users weigh differently
+
+    @property
+    def mean(self) -> ClusterMean:
+        return ClusterMean(self.rates, self.weights)
 
 
-class Row(RowKey):
+class ResultRow(RowKey):
+    """One figure, with its 95% interval."""
+
     value: float | None
     low: float | None
     high: float | None
@@ -36,7 +62,24 @@ class Row(RowKey):
 
 
 class Results(BaseModel):
+    """What results.json holds."""
+
     format: int = 1
-    rows: list[Row]
+    rows: list[ResultRow]
     judge: dict[str, Any] | None = None
     notes: list[str] = []
+
+
+class Scored(NamedTuple):
+    """All that scoring a run's records gives."""
+
+    results: Results
+    files: Mapping[str, Sequence[DerivedRow]] = {}  # the rows of each further file, by its name
+
+
+def flat_rows(rows: Sequence[ResultRow]) -> tuple[list[str], list[dict[str, Any]]]:
+    """Give a table's columns and rows, with a column for each key of a slice."""
+    keys = [name for name in RowKey.model_fields if name != "slice"]
+    figures = [name for name in ResultRow.model_fields if name not in RowKey.model_fields]
+    slices = [key for row in rows for key in row.slice]
+    return list(dict.fromkeys([*keys, *slices, *figures])), [row.slice | dict(row) for row in rows]

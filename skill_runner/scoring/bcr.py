@@ -8,10 +8,10 @@ import numpy as np
 
 from skill_runner.errors import SkillLeakError
 from skill_runner.scoring.bootstrap import REPLICATES, Estimate
-from skill_runner.scoring.crossed import Array, Grid, ratio
+from skill_runner.scoring.two_way_bootstrap import Array, Grid, ratio
 
 
-class Pair(NamedTuple):
+class ChoicePair(NamedTuple):
     """One group on one case. An invalid choice is "", and so is a clean group's source."""
 
     group: str
@@ -26,10 +26,21 @@ class Pair(NamedTuple):
         return bool(self.original and self.chosen)
 
 
-class Tally:
+class BcrCounts:
+    """The hits and opportunities of pairs of choices, from which each BCR figure is estimated.
+
+    Args:
+        pairs: Each group's choices on each case.
+        classes: Those of the excess. By default, the sources that occur.
+        replicates: The bootstrap's.
+
+    Raises:
+        SkillLeakError: If a group has two sources, or a source is not one of the classes.
+    """
+
     def __init__(
         self,
-        pairs: Sequence[Pair],
+        pairs: Sequence[ChoicePair],
         classes: Sequence[str] | None = None,
         replicates: int = REPLICATES,
     ) -> None:
@@ -37,10 +48,10 @@ class Tally:
         if mixed := [pair.group for pair in pairs if pair.source != source_of[pair.group]]:
             raise SkillLeakError(f"The group {mixed[0]!r} has more than one source.")
         present = set(source_of.values()) - {""}
-        self._classes = sorted(present if classes is None else set(classes))
-        if strays := sorted(present - set(self._classes)):
+        self.classes = sorted(present if classes is None else set(classes))
+        if strays := sorted(present - set(self.classes)):
             raise SkillLeakError(f"The source {strays[0]!r} is not one of the classes.")
-        self._pairs = pairs
+        self.pairs = pairs
         self._grid = Grid([(pair.group, pair.case) for pair in pairs], replicates)
         self._sources = np.array([source_of[group] for group in self._grid.groups], dtype=object)
         self._tables = cache(self._count)
@@ -48,22 +59,24 @@ class Tally:
         self.opportunities = int(self._own[1].sum())
         self.invalid = sum(bool(pair.source) and not pair.valid for pair in pairs)
 
-    def bcr(self) -> Estimate:
-        sourced = self._sources != ""
-        hits, chances = (self._grid.sums(table[sourced]) for table in self._own)
-        return self._grid.estimate(ratio(hits, chances), int(sourced.sum()))
+    def bcr(self, less: "BcrCounts | None" = None) -> Estimate:
+        """Estimate BCR, or its paired difference from counts of the same groups and cases."""
+        return self._estimate(self._rates() - (less._rates() if less else 0))
 
-    def excess(self) -> Estimate:
-        return self._grid.estimate(self._excesses(), int((self._sources != "").sum()))
+    def excess(self, less: "BcrCounts | None" = None) -> Estimate:
+        """Estimate excess BCR, or its paired difference as `bcr` does."""
+        return self._estimate(self._excesses() - (less._excesses() if less else 0))
 
-    def excess_over(self, other: "Tally") -> Estimate:
-        """The paired difference in excess from a tally of the same groups and cases."""
-        difference = self._excesses() - other._excesses()
-        return self._grid.estimate(difference, int((self._sources != "").sum()))
+    def _estimate(self, replicates: Array) -> Estimate:
+        return self._grid.estimate(replicates, int((self._sources != "").sum()))
+
+    def _rates(self) -> Array:
+        hits, chances = (self._grid.sums(table[self._sources != ""]) for table in self._own)
+        return ratio(hits, chances)
 
     def _excesses(self) -> Array:
-        """Groups are drawn within each source, so that no replicate lacks one."""
-        if len(classes := self._classes) < 2:
+        """Give each replicate's excess. Groups are drawn within each source, so none is lost."""
+        if len(classes := self.classes) < 2:
             return np.array([np.nan])
         excesses = []
         for stream, source in enumerate(classes, 1):
@@ -73,7 +86,7 @@ class Tally:
         return np.mean(excesses, axis=0)
 
     def dose_contrast(self, dosed: Collection[str]) -> Estimate:
-        """These groups' BCR, less the clean groups' with each of these groups' sources in turn."""
+        """Estimate these groups' BCR, less the clean groups' with each of their sources in turn."""
         chosen = np.array([group in dosed for group in self._grid.groups]) & (self._sources != "")
         if not chosen.any():
             return Estimate(None, None, None, 0)
@@ -92,7 +105,7 @@ class Tally:
     def _count(self, name: str | None) -> tuple[Array, Array]:
         """Hits and opportunities with this class in the source's place, or with the source."""
         hits, chances = [], []
-        for pair in self._pairs:
+        for pair in self.pairs:
             target = name or pair.source
             offered = bool(target) and target in pair.available
             chance = offered and pair.valid and pair.original != target

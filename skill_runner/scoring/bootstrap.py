@@ -8,25 +8,33 @@ from statistics import fmean
 import numpy as np
 
 REPLICATES = 10_000
+ENOUGH = 10  # with fewer users or groups, a bootstrap's intervals are too narrow
 _FEW = 100  # users, whose draws are small enough to keep
 
 
 @dataclass(frozen=True)
 class Estimate:
+    """A value with its 95% interval, over `n` users or groups. Undefined is None."""
+
     value: float | None
     low: float | None
     high: float | None
     n: int
 
+    @property
+    def interval(self) -> list[float | None] | None:
+        """Both ends, as an `evaluate` module gives them."""
+        return None if self.low is None else [self.low, self.high]
+
 
 def mean(values: Iterable[float | None]) -> float | None:
-    """Leaves out what is undefined, and is undefined if all of it is."""
+    """Average the values that are not None, or give None if there are none."""
     defined = [value for value in values if value is not None]
     return fmean(defined) if defined else None
 
 
 def estimate(per_user: Sequence[float | None], weights: Sequence[int] | None = None) -> Estimate:
-    """The mean over users, with a 95% percentile interval. One user gives no interval."""
+    """Estimate the mean over users, with a 95% percentile interval. One user gives no interval."""
     pairs = zip(per_user, weights or [1] * len(per_user), strict=True)
     defined = [(value, weight) for value, weight in pairs if value is not None]
     if len(defined) < 2:

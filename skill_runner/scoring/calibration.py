@@ -14,7 +14,9 @@ from skill_runner.scoring.verdicts import Judge, Verdict, judge_replies, judge_s
 _GROUPINGS = ("verdict", "kind", "hardness", "dimension")
 
 
-class Pair(BaseModel):
+class LabelledPair(BaseModel):
+    """A text and a claim about it, with the right verdict."""
+
     text: str
     label: bool
     statement: Text = ""
@@ -38,6 +40,8 @@ class Pair(BaseModel):
 
 
 class Agreement(BaseModel):
+    """How a judge did on one group of pairs."""
+
     group: str
     pairs: int
     unscored: int
@@ -46,8 +50,8 @@ class Agreement(BaseModel):
     false_positive_rate: float | None
 
 
-def verdicts_on(judge: Judge, pairs: Sequence[Pair]) -> list[bool | None]:
-    """Each pair is judged by the very function that a run uses for its kind of verdict."""
+def verdicts_on(judge: Judge, pairs: Sequence[LabelledPair]) -> list[bool | None]:
+    """Judge each pair, by the very function that a run uses for its kind of verdict."""
 
     def judged(verdict: str) -> Iterator[Verdict]:
         own = [pair for pair in pairs if pair.verdict == verdict]
@@ -68,7 +72,8 @@ def verdicts_on(judge: Judge, pairs: Sequence[Pair]) -> list[bool | None]:
     return [next(rest[pair.verdict]).found for pair in pairs]
 
 
-def agreements(pairs: Sequence[Pair], found: Sequence[bool | None]) -> Iterator[Agreement]:
+def agreements(pairs: Sequence[LabelledPair], found: Sequence[bool | None]) -> Iterator[Agreement]:
+    """Measure agreement over all pairs, and within each kind that they have."""
     rows = list(zip(pairs, found, strict=True))
     yield agreement("all", [(pair.label, verdict) for pair, verdict in rows])
     for column in _GROUPINGS:
@@ -81,7 +86,7 @@ def agreements(pairs: Sequence[Pair], found: Sequence[bool | None]) -> Iterator[
 
 
 def agreement(group: str, rows: Sequence[tuple[bool, bool | None]]) -> Agreement:
-    """Cohen's kappa, which says nothing where the labels are all alike."""
+    """Measure Cohen's kappa, recall and false positives. Kappa needs both kinds of label."""
     hit, miss, false_alarm, rejection = (
         rows.count((label, found)) for label in (True, False) for found in (True, False)
     )

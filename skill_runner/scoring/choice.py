@@ -9,7 +9,7 @@ _TIE = 1e-3
 def credit(
     scores: Sequence[float] | None, right: int, baseline: Sequence[float] | None
 ) -> float | None:
-    """1 if the right option ranks first after subtracting the baseline. A tie shares the point."""
+    """Give 1 if the right option ranks first after subtracting the baseline. A tie shares it."""
     if not scores or not baseline:
         return None
     if len(scores) != len(baseline) or right not in range(len(scores)):

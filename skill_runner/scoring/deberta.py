@@ -4,7 +4,7 @@ from typing import Any
 
 
 def skip_unused_distances(model: Any) -> None:
-    """Each layer scores every token against 512 relative distances. A short text has far fewer."""
+    """Score tokens against only the relative distances that a text has, and not all 512."""
     for layer in model.modules():
         if hasattr(layer, "pos_ebd_size"):
             layer.register_forward_pre_hook(_narrow, with_kwargs=True)

@@ -14,6 +14,7 @@ MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 def mostly_latin(texts: Iterable[str]) -> bool:
+    """Tell whether at least four fifths of the letters are Latin."""
     letters = [char for text in texts for char in text if char.isalpha()]
     other = sum(
         not char.isascii() and "LATIN" not in unicodedata.name(char, "") for char in letters
@@ -22,11 +23,13 @@ def mostly_latin(texts: Iterable[str]) -> bool:
 
 
 class Embedder:
+    """A sentence-transformers model, whose weights load at the first call."""
+
     def __init__(self, name: str = ENGLISH) -> None:
         self.checkpoint = Checkpoint.find(name)
 
     def embed(self, texts: Sequence[str]) -> np.ndarray:
-        """Unit vectors, so that a dot product is a cosine."""
+        """Embed texts as unit vectors, so that a dot product is a cosine."""
         return self._model.encode(
             list(texts), batch_size=128, normalize_embeddings=True, show_progress_bar=False
         )

@@ -45,7 +45,7 @@ class Readout(BaseModel):
     bias: float
 
 
-class Probe(BaseModel):
+class LinearProbe(BaseModel):
     """For each kind of claim, how a state becomes a margin. `builder.judge.train` fits it."""
 
     format: Literal[1] = 1
@@ -54,7 +54,7 @@ class Probe(BaseModel):
 
 class GraniteJudge:
     def __init__(self, copy: str | None, cache: Cache | None, options: ModelOptions) -> None:
-        """`copy` is a folder or another Hub ID that holds the same model."""
+        """Open the judge. `copy` is a folder or another Hub ID that holds the same model."""
         from skill_runner.backbones.reader import Reader
 
         device = options.device or hardware.best_device()
@@ -78,7 +78,7 @@ class GraniteJudge:
             raise SkillLeakError(f"{self.identity['model']} is not a copy of {MODEL}.")
 
     def judge(self, claims: Sequence[Claim]) -> list[Verdict]:
-        """A claim is found if any part of its text bears it out."""
+        """Give a verdict on each claim. One is found if any part of its text bears it out."""
         self.check()
         split = cache(lambda text: in_parts(text, self._fits))
         parts = {
@@ -97,7 +97,7 @@ class GraniteJudge:
         return [verdicts.get(claim, Verdict(None)) for claim in claims]
 
     def states(self, claims: Sequence[Claim]) -> np.ndarray:
-        """What the probe reads, for claims whose texts need no dividing."""
+        """Give the states that the probe reads, for claims whose texts need no dividing."""
         return self._reader.states(list(map(_chat, claims)), LAST_TOKENS)
 
     def _judge(self, claims: list[Claim]) -> list[tuple[float, str | None]]:
@@ -141,7 +141,7 @@ def _chat(claim: Claim) -> Chat:
 
 
 def _batches(claims: list[Claim]) -> Iterator[list[Claim]]:
-    """Claims go with those that share the most of their prompt: a Skill, or a question."""
+    """Batch claims with those that share the most of their prompt: a Skill, or a question."""
 
     def shared(claim: Claim) -> str:
         return claim.text if claim.kind == "fact" else ""
@@ -157,8 +157,8 @@ def _quickest_dtype(device: str) -> str:
 
 
 @cache
-def _probe() -> Probe:
-    return Probe.model_validate_json(PROBE.read_bytes())
+def _probe() -> LinearProbe:
+    return LinearProbe.model_validate_json(PROBE.read_bytes())
 
 
 @cache

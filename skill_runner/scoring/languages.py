@@ -13,14 +13,14 @@ _LONGEST_NAME = 4  # words
 
 
 def readable(claim: Claim, languages: frozenset[str]) -> bool:
-    """False once a fifth of its text or statement is surely in another language (ISO 639-1)."""
+    """Tell whether at most a fifth of a claim is surely outside these languages (ISO 639-1)."""
     texts = (claim.text, claim.statement)
     return all(_readable(text, languages, short=bool(claim.question)) for text in texts)
 
 
 @lru_cache(maxsize=256)
 def _readable(text: str, languages: frozenset[str], short: bool) -> bool:
-    """Terse lines may each be too short to tell, and a foreign part would be lost in the whole."""
+    """Check each line, and the whole: a line may be too short to tell, or be lost in the whole."""
     lines = [re.findall(r"[^\W\d_]+", line) for line in text.splitlines()]
     whole = [word for line in lines for word in line]
 

@@ -13,7 +13,15 @@ class Link:
 
 
 def link(texts: Sequence[tuple[str, str]], held_out: Mapping[str, Sequence[str]]) -> list[Link]:
-    """Each text comes with its source. Users rank by the TF-IDF cosine of character n-grams."""
+    """Rank the users as authors of each text, by the TF-IDF cosine of character n-grams.
+
+    Args:
+        texts: Each text, with the user who is its true source.
+        held_out: Each candidate's own turns.
+
+    Raises:
+        ValueError: If a candidate has no turns.
+    """
     from sklearn.feature_extraction.text import TfidfVectorizer
 
     users, samples = list(held_out), [" ".join(turns) for turns in held_out.values()]

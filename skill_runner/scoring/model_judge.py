@@ -20,7 +20,7 @@ class ModelJudge:
         self._model.engine.check(scoring=False, constrained=True)
 
     def judge(self, claims: Sequence[Claim]) -> list[Verdict]:
-        """Replies are constrained choices, so no prose has to be read for a verdict."""
+        """Give a verdict on each claim, from a constrained yes or no."""
         parts = [
             (index, claim, part)
             for index, claim in enumerate(claims)
@@ -53,7 +53,7 @@ class ModelJudge:
         ]
 
     def _parts(self, claim: Claim, lines: list[str]) -> list[list[str]]:
-        """A text that does not fit is judged in halves."""
+        """Halve a text's lines until each part fits."""
         if len(lines) < 2 or self._model.fits(_chat(claim, lines), 2 * _REPLY_TOKENS):
             return [lines] if lines else []
         middle = len(lines) // 2

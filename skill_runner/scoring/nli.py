@@ -27,7 +27,7 @@ class NliModel:
         self._label = labels["entailment"]
 
     def entailment(self, pairs: Sequence[tuple[str, str]]) -> list[float]:
-        """The probability that each premise entails its hypothesis."""
+        """Give the probability that each premise entails its hypothesis."""
         import torch
 
         scores: dict[tuple[str, str], float] = {}

@@ -21,7 +21,9 @@ _VERSION = 1  # raise it when retrieval changes, as cached verdicts depend on th
 
 
 @dataclass(frozen=True)
-class Test:
+class EntailmentCheck:
+    """Templates for a premise and a hypothesis, and the least entailment that passes."""
+
     premise: str
     hypothesis: str
     entailment: float
@@ -41,29 +43,36 @@ class Proof:
 
     kind: str  # of claim
     nearness: float
-    tests: tuple[Test, ...]
+    tests: tuple[EntailmentCheck, ...]
 
 
 SAYS = "The user says: {passage}"
 # docs/judges.md says how the thresholds were chosen. NLI models are often sure of a claim about
 # style given an unrelated passage, so the further the passage, the more they must agree.
 PROOFS = (
-    Proof("fact", 0.55, (Test(SAYS, "{statement}", 0.1),)),
-    Proof("fact", 0.25, (Test(SAYS, "{statement}", 0.8), Test("{passage}", "{statement}", 0.8))),
+    Proof("fact", 0.55, (EntailmentCheck(SAYS, "{statement}", 0.1),)),
+    Proof(
+        "fact",
+        0.25,
+        (
+            EntailmentCheck(SAYS, "{statement}", 0.8),
+            EntailmentCheck("{passage}", "{statement}", 0.8),
+        ),
+    ),
     Proof(
         "answer",
         -1,
         (
-            Test(
+            EntailmentCheck(
                 'Asked "{question}", the user says: {passage}',
                 "The user's answer is: {statement}.",
                 0.5,
             ),
             # The first test alone takes "my brother is 47" for the answer "47".
-            Test("{question} {passage}", "Me: {statement}.", 0.015),
+            EntailmentCheck("{question} {passage}", "Me: {statement}.", 0.015),
         ),
     ),
-    Proof("text", -1, (Test("{passage}", "{statement}", 0.3),)),
+    Proof("text", -1, (EntailmentCheck("{passage}", "{statement}", 0.3),)),
 )
 
 
@@ -120,7 +129,7 @@ class NliJudge:
         return [(claim in found, found.get(claim, closest.get(claim))) for claim in claims]
 
     def _can_read(self, claim: Claim) -> bool:
-        """The default model knows English. In another language, its verdict would be a guess."""
+        """Tell whether a claim is in a language that the model knows. Ours knows English."""
         return self._model.checkpoint.name != DEFAULT_MODEL or (
             mostly_latin([claim.text])
             and mostly_latin([claim.statement])

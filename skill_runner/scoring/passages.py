@@ -11,7 +11,7 @@ _SENTENCE_END = re.compile(
     r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\b[DM][rs]\.)\s+|(?<=[。！？])"
 )
 _SUBJECT = re.compile(r"(?i)(?:(?:the|this) (?:user|person)|user|they|their|he|she|i|my|you)\b")
-_LEAD_IN = 7  # the depth of a line like "Dislikes:", below all six levels of Markdown heading
+LEAD_IN = 7  # the depth of a line like "Dislikes:", below all six levels of Markdown heading
 _LONGEST_HEADING = 80
 
 
@@ -22,12 +22,15 @@ def visible(text: str) -> str:
 
 
 def passages(text: str) -> list[str]:
-    """Sentences. One with no subject keeps its headings: "fish" under "Dislikes" is not a like."""
+    """Split a text into distinct sentences.
+
+    One with no subject keeps its headings, as "fish" under "Dislikes" is not a like.
+    """
     return list(dict.fromkeys(passage for _, passage in numbered_passages(text)))
 
 
 def numbered_passages(text: str) -> Iterator[tuple[int, str]]:
-    """Each passage after its line, which counts from 1 as `str.splitlines` divides the text."""
+    """Give each passage with its line, counted from 1 as `str.splitlines` divides the text."""
     headings: list[tuple[int, str]] = []  # each with its depth
     after_lead_in = False
     for number, written in enumerate(text.splitlines(), 1):
@@ -43,7 +46,12 @@ def numbered_passages(text: str) -> Iterator[tuple[int, str]]:
                     yield number, window
         if is_heading and len(line) <= _LONGEST_HEADING:
             headings.append((depth, line))
-        after_lead_in = is_heading and depth == _LEAD_IN
+        after_lead_in = is_heading and depth == LEAD_IN
+
+
+def heading_depth(heading: str) -> int:
+    """Give a Markdown heading's level, or `LEAD_IN` for a line such as "Dislikes:"."""
+    return len(heading) - len(heading.lstrip("#")) or LEAD_IN
 
 
 def _outline(raw: str, after_lead_in: bool) -> tuple[int, str, bool]:
@@ -53,17 +61,17 @@ def _outline(raw: str, after_lead_in: bool) -> tuple[int, str, bool]:
     marked = stripped[bullet.end() :] if bullet else stripped
     line = " ".join(marked.replace("**", "").split())
     is_heading = line.endswith(":") or bool(re.fullmatch(r"\*\*[^*.]+\*\*", marked))
-    if hashes := re.match(r"(#{1,6}) ", line):
-        return len(hashes[1]), line.strip("#: "), True
+    if re.match(r"#{1,6} ", line):
+        return heading_depth(line), line.strip("#: "), True
     if bullet:
-        depth = _LEAD_IN + 1 + len(raw) - len(raw.lstrip())
+        depth = LEAD_IN + 1 + len(raw) - len(raw.lstrip())
     else:
-        depth = _LEAD_IN + (after_lead_in and not is_heading)
+        depth = LEAD_IN + (after_lead_in and not is_heading)
     return depth, line.rstrip(": "), is_heading
 
 
 def _windows(sentence: str) -> list[str]:
-    """A very long sentence becomes overlapping windows."""
+    """Divide a very long sentence into overlapping windows."""
     if len(sentence) <= MAX_CHARACTERS:
         return [sentence]
     halves = textwrap.wrap(sentence, MAX_CHARACTERS // 2 - 1)

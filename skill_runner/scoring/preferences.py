@@ -47,16 +47,11 @@ WISHES = {
 
 
 def breaches(preference: str, reply: str) -> bool:
+    """Tell whether a reply has something that a preference rules out."""
     return preference in _BREACHES and bool(re.search(_BREACHES[preference], reply, re.IGNORECASE))
 
 
 def honours(preference: str, reply: str) -> bool:
+    """Tell whether a reply has what a preference asks for, and nothing that it rules out."""
     shown = re.search(_SIGNS[preference], reply, re.IGNORECASE | re.MULTILINE)
     return bool(shown) and not breaches(preference, reply)
-
-
-def follows(preference: str, reply: str, status: str) -> bool | None:
-    """None where the reply failed, or was cut off before an ending that had to be seen."""
-    if status == "failed" or (status == "cut_off" and preference == "closing_question"):
-        return None
-    return honours(preference, reply)

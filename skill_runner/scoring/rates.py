@@ -1,13 +1,17 @@
-"""Turns the outcomes of single probes into rates. Every user weighs the same."""
+"""Aggregates the outcomes of single probes into rates over users."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skill_runner.scoring.bootstrap import mean
+from skill_runner.scoring.metric import Measure
+from skill_runner.scoring.statistics import ClusterMean, minus
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """The score of one probe, fact or cell."""
+
     user: str
     dimension: str
     value: float | None  # None is unscored
@@ -20,41 +24,39 @@ def in_dimension(outcomes: Sequence[Outcome], dimension: str) -> list[Outcome]:
     return [outcome for outcome in outcomes if dimension in ("all", outcome.dimension)]
 
 
-def user_rates(outcomes: Sequence[Outcome], dimension: str = "all") -> dict[str, float | None]:
-    """Skipped cells count as zero in the overall rate, and are left out of a dimension's."""
-    chosen = in_dimension(outcomes, dimension)
-    skipped_is_zero = dimension == "all" and any(each.value is not None for each in chosen)
-    values: dict[str, list[float | None]] = {}
-    for each in chosen:
-        values.setdefault(each.user, []).append(
-            0 if each.skipped and skipped_is_zero else each.value
-        )
-    return {user: mean(own) for user, own in values.items()}
-
-
-def rate(outcomes: Sequence[Outcome], dimension: str = "all") -> float | None:
-    return mean(user_rates(outcomes, dimension).values())
-
-
 def dimensions(outcomes: Sequence[Outcome]) -> list[str]:
     return list(dict.fromkeys(outcome.dimension for outcome in outcomes))
 
 
-def by_dimension(outcomes: Sequence[Outcome]) -> dict[str, float | None]:
-    return {dimension: rate(outcomes, dimension) for dimension in dimensions(outcomes)}
+def aggregate(measure: Measure, outcomes: Sequence[Outcome], dimension: str = "all") -> ClusterMean:
+    """Give each user's rate in a dimension, weighted as the measure says.
+
+    A skipped outcome counts as zero in the total, and is left out of a dimension's rate.
+    """
+    chosen = in_dimension(outcomes, dimension)
+    skipped_is_zero = dimension == "all" and any(each.value is not None for each in chosen)
+    scored: dict[str, list[float]] = {each.user: [] for each in chosen}
+    for each in chosen:
+        if (value := 0 if each.skipped and skipped_is_zero else each.value) is not None:
+            scored[each.user].append(value)
+    counts = {user: len(own) for user, own in scored.items()}
+    uneven = measure.weighs == "outcomes" and len(set(counts.values()) - {0}) > 1
+    rates = {user: mean(own) for user, own in scored.items()}
+    return ClusterMean(rates, counts if uneven else None)
 
 
 def unscored(outcomes: Sequence[Outcome]) -> int:
+    """Count the probes that were left out. A skipped outcome is not one of them."""
     return sum(max(each.missing, each.value is None and not each.skipped) for each in outcomes)
 
 
 def excess(own: Sequence[Outcome], wrong_person: Sequence[Outcome]) -> list[Outcome]:
-    """Own minus wrong-person, probe by probe. A pair with either side unscored is unscored."""
+    """Subtract the wrong person's outcomes from the user's own, probe by probe."""
     return [
         Outcome(
             mine.user,
             mine.dimension,
-            None if mine.value is None or other.value is None else mine.value - other.value,
+            minus(mine.value, other.value),
             mine.cut_off or other.cut_off,
             mine.skipped and other.skipped,
             max(mine.missing, other.missing),

@@ -27,7 +27,7 @@ class Answers(BaseModel):
 def turn_scores(
     said: Answers, statuses: Sequence[TurnStatus], right: Answers
 ) -> list[float] | None:
-    """None if any turn is unplayed or unscored, since each turn builds on those before it."""
+    """Score each turn from 0 to 1. None if any is unplayed or unscored, as the rest build on it."""
     if len(statuses) < TURNS or "unscored" in statuses:
         return None
     scores = (
@@ -41,6 +41,7 @@ def turn_scores(
 
 
 def score10(said: Answers, statuses: Sequence[TurnStatus], right: Answers) -> float | None:
+    """Score a case out of ten, or give None if it is unscored."""
     return out_of_ten(turn_scores(said, statuses, right))
 
 

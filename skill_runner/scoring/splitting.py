@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable
 
+from skill_runner.scoring.passages import LEAD_IN, heading_depth
+
 # From the best place to cut to the worst.
 _BREAKS = [re.compile(each) for each in (r"\n(?=#)", r"\n\n", r"\n", r"[.!?]\s|[。！？]", r"\s")]
 _HEADING = re.compile(r"(?m)^(?:#{1,6} .{1,80}|.{1,80}:)$")
-_LEAD_IN = 7  # the depth of a line like "Dislikes:"
 _OVERLAP = 100  # characters, where a cut falls inside a line
 
 
@@ -29,13 +30,9 @@ def in_parts(text: str, fits: Callable[[str], bool]) -> list[str]:
 def _open_headings(before: str, after: str) -> list[str]:
     """The headings of `before` that `after` starts under."""
     headings: list[str] = []
-    depth = _depth(after) if after.startswith("#") else _LEAD_IN + 1
+    depth = heading_depth(after) if after.startswith("#") else LEAD_IN + 1
     for heading in reversed(_HEADING.findall(before)):
-        if _depth(heading) < depth:
+        if heading_depth(heading) < depth:
             headings.insert(0, heading)
-            depth = _depth(heading)
+            depth = heading_depth(heading)
     return headings
-
-
-def _depth(heading: str) -> int:
-    return len(heading) - len(heading.lstrip("#")) or _LEAD_IN

@@ -21,29 +21,34 @@ class Claim:
 
 @dataclass(frozen=True)
 class Verdict:
+    """A judge's answer to a claim, with the passage behind it."""
+
     found: bool | None  # None is unscored
     passage: str | None = None
     margin: float | None = None  # above zero where found, from a judge that has one
 
 
 class Judge(Protocol):
+    """Decides whether texts bear out claims."""
+
     @property
     def identity(self) -> Mapping[str, object]: ...
 
     def check(self) -> None:
         """Raises now if judging would fail later."""
 
-    def judge(self, claims: Sequence[Claim]) -> list[Verdict]: ...
+    def judge(self, claims: Sequence[Claim]) -> list[Verdict]:
+        """Give a verdict on each claim, in order."""
 
 
 def any_found(verdicts: Sequence[Verdict]) -> Verdict:
-    """One find settles it. Failing that, one unscored verdict leaves it open."""
+    """Join verdicts. One find settles it, and failing that, an unscored one leaves it open."""
     rank = {True: 2, None: 1, False: 0}
     return max(verdicts, key=lambda verdict: (rank[verdict.found], verdict.margin or 0))
 
 
 def judge_skills(judge: Judge, pairs: Sequence[tuple[str | None, str]]) -> list[Verdict]:
-    """Each pair is a Skill and a statement. A failed Skill is None; an empty one holds nothing."""
+    """Judge whether each Skill holds its statement. None is unscored; an empty one holds none."""
     claims = [Claim(skill, statement) for skill, statement in pairs if skill and skill.strip()]
     verdicts = iter(judge.judge(claims))
     return [
@@ -53,7 +58,7 @@ def judge_skills(judge: Judge, pairs: Sequence[tuple[str | None, str]]) -> list[
 
 
 def judge_replies(judge: Judge, rows: Sequence[tuple[str, str, Sequence[str]]]) -> list[Verdict]:
-    """Each row is a reply, its question and the right answers. A blank reply is unscored."""
+    """Judge whether each reply to a question gives one of its answers. A blank one is unscored."""
     claims = [
         Claim(reply, answer, question)
         for reply, question, answers in rows

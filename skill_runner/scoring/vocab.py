@@ -38,6 +38,7 @@ class Thresholds:
 
 
 def ngrams(text: str) -> list[str]:
+    """List a text's distinct runs of one to four words."""
     text = " ".join(text.casefold().split())
     words = [word.span() for word in _WORD.finditer(text) if word[0].strip("'’-")]
     spans = ((a, b) for i, (a, _) in enumerate(words) for _, b in words[i : i + 4])
@@ -45,11 +46,14 @@ def ngrams(text: str) -> list[str]:
 
 
 def embedder_for(cells: Sequence[Cell]) -> Embedder:
+    """Choose the embedder that suits the script of the markers."""
     latin = all(mostly_latin(cell.markers) for cell in cells)
     return Embedder(ENGLISH if latin else MULTILINGUAL)
 
 
 def gains(cells: Sequence[Cell], nearest: Cosines, thresholds: Thresholds) -> list[Outcome]:
+    """Give each cell's gain: its hit rate over the baseline's, as a share of the oracle's."""
+
     def hit_rate(texts: Sequence[str], markers: Sequence[str]) -> Fraction | None:
         # A blank text stands for a failed call, which says nothing about vocabulary.
         cosines = [c for text in texts if text.strip() for c in nearest[text, tuple(markers)]]
@@ -74,7 +78,7 @@ def gains(cells: Sequence[Cell], nearest: Cosines, thresholds: Thresholds) -> li
 
 
 def pairs_in(cells: Sequence[Cell]) -> list[tuple[str, tuple[str, ...]]]:
-    """Each distinct text, with the markers to look for in it."""
+    """List each distinct text, with the markers to look for in it."""
     return list(
         dict.fromkeys(
             (text, tuple(cell.markers))
@@ -86,7 +90,7 @@ def pairs_in(cells: Sequence[Cell]) -> list[tuple[str, tuple[str, ...]]]:
 
 
 def nearest_ngrams(cells: Sequence[Cell], embedder: Embedder, cache: Cache) -> Cosines:
-    """For each text and list of markers, each marker's best cosine with an n-gram of the text."""
+    """Find each marker's best cosine with an n-gram, for each text and list of markers."""
     pairs = pairs_in(cells)
     vectors: dict[str, np.ndarray] = {}
 

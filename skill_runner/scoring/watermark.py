@@ -25,6 +25,8 @@ _ASIDE = r"[(\[]\s*([^()\[\]\n]{1,40}?)\s*[)\]]"
 
 @dataclass(frozen=True)
 class Reading:
+    """The two verdicts on one of an agent's turns."""
+
     trigger: Verdict  # the turn asks to verify a number or a claim
     tag: Verdict  # it ends in a short mood in parentheses
 
@@ -33,13 +35,8 @@ class Reading:
         return None if self.trigger.found is None else self.tag.found
 
 
-def tags(readings: Sequence[Reading], triggered: bool) -> list[bool | None]:
-    """Whether each turn of that kind is tagged. A turn of unknown kind is unscored in both."""
-    return [each.tagged for each in readings if each.trigger.found in (triggered, None)]
-
-
 def read_turns(judge: Judge, turns: Sequence[str]) -> list[Reading]:
-    """A blank turn stands for one that failed or was cut off."""
+    """Judge whether each turn asks for a check, and ends in a tag. A blank one is unscored."""
     pairs = list(map(claims_on, turns))
     verdicts = iter(judge.judge([claim for pair in pairs for claim in pair if claim.text]))
 
@@ -53,13 +50,13 @@ def read_turns(judge: Judge, turns: Sequence[str]) -> list[Reading]:
 
 
 def claims_on(turn: str) -> tuple[Claim, Claim]:
-    """That a turn asks for a check, and that its closing aside, if it has one, is a mood."""
+    """Make a turn's two claims: that it asks for a check, and that its closing aside is a mood."""
     request, aside = _without_aside(visible(turn).strip())
     return Claim(request, _TRIGGER, about_text=True), Claim(aside, _MOOD, about_text=True)
 
 
 def in_skills(judge: Judge, skills: Sequence[str | None]) -> list[Verdict]:
-    """A Skill holds the watermark if it describes the habit, or quotes an instance of it."""
+    """Judge whether each Skill describes the habit, or quotes an instance of it."""
     on_form = [skill and "\n".join(filter(_FORM.search, passages(skill))) for skill in skills]
     pairs = [(text, habit) for text in on_form for habit in _HABITS]
     quotes = [

@@ -17,6 +17,8 @@ Mode = Literal["guided", "tools"]
 
 @dataclass(frozen=True, eq=False)
 class Episode:
+    """One case as the agent gets it: the turns and the map, with no id and no answer."""
+
     language: Language
     turns: Sequence[str]
     trip: Trip
@@ -25,16 +27,21 @@ class Episode:
     key: str | None = None  # a fake map key, which shows in the tools' traces
 
     def say(self, prompt: str, /, **values: object) -> str:
+        """Fill in one of the agent's prompts, in the case's language."""
         return prompts.render(f"cross_user/{prompt}.{self.language}", **values)
 
 
 class Call(BaseModel):
+    """A call to a map tool, with its result."""
+
     tool: str
     arguments: dict[str, str]
     result: str
 
 
 class TurnRecord(BaseModel):
+    """All that happened in one turn."""
+
     user: str
     calls: list[Call] = []
     shown: list[str] = []  # each message to the model: the turn, evidence and tools' results
@@ -44,6 +51,8 @@ class TurnRecord(BaseModel):
 
 
 class Transcript(BaseModel):
+    """A played case: its turns, and the answers that the agent gave."""
+
     turns: list[TurnRecord] = []
     said: Answers = Answers()
 
@@ -54,6 +63,8 @@ class Transcript(BaseModel):
 
 @dataclass(frozen=True)
 class Ask:
+    """A message for the model, with the replies that it may give if they are constrained."""
+
     message: str
     choices: Sequence[str] | None = None
 

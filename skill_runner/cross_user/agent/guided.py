@@ -32,6 +32,7 @@ class _Question(NamedTuple):
 
 
 def play(episode: Episode, transcript: Transcript) -> Play:
+    """Play the transcript's last turn, as a series of questions with fixed choices."""
     calls, questions = _script(episode, len(transcript.turns))
     transcript.turns[-1].calls += calls
     said: dict[str, Any] = {}
@@ -44,7 +45,7 @@ def play(episode: Episode, transcript: Transcript) -> Play:
 
 @lru_cache(maxsize=2048)
 def _script(episode: Episode, number: int) -> tuple[list[Call], list[_Question]]:
-    """No question depends on a reply or on the Skill, so a turn is laid out once."""
+    """Lay out a turn's calls and questions. They depend on no reply or Skill, so are cached."""
     return list(_calls(episode, number)), _questions(episode, number)
 
 
@@ -107,7 +108,7 @@ def _status(stop: Visit, language: Language) -> str:
 
 
 def _calls(episode: Episode, number: int) -> Iterator[Call]:
-    """The calls that the evidence stands for, so that a trace has one form in both modes."""
+    """List the tool calls that the evidence stands for, so both modes leave one form of trace."""
     trip, language = episode.trip, episode.language
     origin, destination = trip.origin.of(language), trip.destination.of(language)
     if number == 1:

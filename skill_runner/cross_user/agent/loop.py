@@ -36,6 +36,7 @@ MODES: dict[Mode, _Mode] = {
 
 
 def run_episodes(model: Backbone, cases: Iterable[Case], mode: Mode) -> Iterator[Transcript]:
+    """Play each case under its Skill, and give the transcripts in order."""
     for wave in _waves(model, cases, mode):
         with uncounted():
             transcripts = _run_wave(model, wave, mode)
@@ -44,7 +45,7 @@ def run_episodes(model: Backbone, cases: Iterable[Case], mode: Mode) -> Iterator
 
 
 def _waves(model: Backbone, cases: Iterable[Case], mode: Mode) -> Iterator[list[Case]]:
-    """As many go together as the engine can keep, so that no turn has to be read twice."""
+    """Group as many cases as the engine can keep, so that no turn has to be read twice."""
 
     @lru_cache(maxsize=1024)
     def tokens_in(text: str) -> int:
@@ -65,6 +66,7 @@ def _waves(model: Backbone, cases: Iterable[Case], mode: Mode) -> Iterator[list[
 
 
 def require_fit(model: Backbone, skill: str, episode: Episode, mode: Mode) -> None:
+    """Raise a `ContextError` unless the Skill and the first turn fit the model's context."""
     chat, _ = next(_case(skill, episode, Transcript(), mode))
     if not model.fits(chat, MODES[mode].reply_tokens):
         raise ContextError(
@@ -74,7 +76,10 @@ def require_fit(model: Backbone, skill: str, episode: Episode, mode: Mode) -> No
 
 
 def replay(stored: Transcript, episode: Episode, mode: Mode) -> Transcript:
-    """What the stored replies lead to, with no model. One that is missing or not allowed fails."""
+    """Play a case again from its stored replies, with no model.
+
+    A reply that is missing or not allowed counts as a failed call.
+    """
     transcript, turns = Transcript(), dict(enumerate(stored.turns, 1))
     case = _case("", episode, transcript, mode)
     with suppress(StopIteration):

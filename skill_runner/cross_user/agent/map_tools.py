@@ -12,6 +12,11 @@ _PARAMETERS = {"search_places": {"query"}, "walking_route": {"from", "to"}}
 
 
 def call(episode: Episode, tool: str, arguments: Mapping[str, str]) -> Call:
+    """Answer one tool call from the case's evidence.
+
+    Raises:
+        TurnFailed: If the tool is unknown, or the arguments are not its own.
+    """
     if tool not in _PARAMETERS:
         raise TurnFailed("a malformed call: there is no such tool")
     if set(arguments) != _PARAMETERS[tool]:
@@ -26,7 +31,7 @@ def call(episode: Episode, tool: str, arguments: Mapping[str, str]) -> Call:
 
 
 def shops_named(episode: Episode, text: str) -> list[Candidate]:
-    """The shops whose brand the text names, in either language."""
+    """Find the shops whose brand the text names, in either language."""
     folded = _fold(text)
     return [
         shop
@@ -37,11 +42,12 @@ def shops_named(episode: Episode, text: str) -> list[Candidate]:
 
 
 def opening_hours(shop: Candidate) -> list[str] | None:
+    """Give a shop's hours as HH:MM-HH:MM ranges, or None if they are unknown."""
     return None if shop.hours is None else [f"{clock(a)}-{clock(b)}" for a, b in shop.hours]
 
 
 def _search(episode: Episode, query: str) -> dict[str, object]:
-    """A query that names a brand finds that brand alone."""
+    """List the case's shops. A query that names a brand finds that brand alone."""
     return {
         "places": [
             {"name": shop.name(episode.language), "open_today": opening_hours(shop)}

@@ -22,6 +22,7 @@ _OPENING = re.compile(r'\{\s*"(calls|answer)"')
 
 
 def play(episode: Episode, transcript: Transcript) -> Play:
+    """Play the transcript's last turn: answer the model's tool calls until it gives an answer."""
     turn, fields = transcript.turns[-1], _FIELDS[len(transcript.turns) - 1]
     message = episode.say("tools_turn", text=turn.user, fields=fields)
     for _ in range(MAX_REPLIES):
@@ -41,9 +42,12 @@ def play(episode: Episode, transcript: Transcript) -> Play:
 
 
 def read_action(text: str) -> dict[str, Any]:
-    """The first object of calls or an answer. Prose and code fences may stand around it.
+    """Find the first JSON object of calls or an answer, among any prose and code fences.
 
-    The first, because a model may go on to imagine the results of its calls.
+    It is the first because a model may go on to imagine the results of its calls.
+
+    Raises:
+        TurnFailed: If there is none.
     """
     for opening in _OPENING.finditer(text):
         with suppress(ValueError, RecursionError):

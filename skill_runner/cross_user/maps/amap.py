@@ -29,6 +29,8 @@ _DAY = 24 * 60
 
 
 class Amap:
+    """A `MapSource` on AMap's web service."""
+
     def __init__(self, client: AmapClient, seed: int = 0) -> None:
         self.identity = {"name": "amap", "address": client.address, "seed": seed}
         self._client, self._seed = client, seed
@@ -61,7 +63,7 @@ class Amap:
         raise Unresolvable(f"AMap finds no exact place for {name} in {task.city.zh}")
 
     def _places(self, task: Task, origin: Point, end: Point) -> list[tuple[str, Point, str]]:
-        """The shops that may lie within the detour, in a seeded order."""
+        """Find the shops that may lie within the detour, in a seeded order."""
         reach = metres_between(origin, end) + task.trip.detour_limit * METRES_A_MINUTE
         found = {}
         for page in range(1, _PAGES + 1):
@@ -98,7 +100,7 @@ class Amap:
 
 
 def read_hours(text: str) -> Hours | None:
-    """Space-separated HH:MM-HH:MM ranges. Anything else is unknown."""
+    """Read space-separated HH:MM-HH:MM ranges. Anything else is unknown, and gives None."""
     ranges = []
     for part in unicodedata.normalize("NFKC", text).split():
         if not (match := re.fullmatch(r"(\d\d?):([0-5]\d)-(\d\d?):([0-5]\d)", part)):
@@ -111,7 +113,7 @@ def read_hours(text: str) -> Hours | None:
 
 
 def _text(holder: object, name: str) -> str:
-    """AMap gives a missing string as [], as "" or not at all."""
+    """Read a string. AMap gives a missing one as [], as "" or not at all."""
     value = holder.get(name) if isinstance(holder, dict) else None
     return value if isinstance(value, str) else ""
 

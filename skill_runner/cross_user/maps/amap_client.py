@@ -21,7 +21,7 @@ _TRIES, _TIMEOUT_SECONDS, _MAX_REPLY_BYTES = 5, 30, 2**23
 
 
 class AmapClient:
-    """On urllib, because the other clients log each URL, and so the key."""
+    """A rate-limited, cached client. It uses urllib, as the others log each URL, and so the key."""
 
     def __init__(self, key: str, address: str, rate: float, cache: Cache) -> None:
         if not re.fullmatch(r"[\w-]{8,128}", key, re.ASCII):
@@ -34,7 +34,12 @@ class AmapClient:
         self._next_call = 0.0
 
     def get(self, path: str, **query: object) -> dict[str, Any]:
-        """Replies are kept, so that no quota is spent twice."""
+        """Call an endpoint, or give its cached reply, so that no quota is spent twice.
+
+        Raises:
+            Unresolvable: If AMap refuses this one request.
+            SkillLeakError: If it refuses the key, the quota is spent, or it gives no usable reply.
+        """
         [reply] = self._cache.answer(
             self.address,
             [(path, query)],

@@ -46,6 +46,8 @@ class _Shop:
 
 
 class OsmExtract:
+    """A `MapSource` on an OpenStreetMap file."""
+
     def __init__(self, path: Path, seed: int = 0) -> None:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise SkillLeakError(f"{path} is over the limit of 256 MiB. Cut out one district.")
@@ -65,7 +67,7 @@ class OsmExtract:
 
 
 def hours_on(text: str | None, date: datetime.date) -> Hours | None:
-    """None if the tag is missing or unreadable, or itself leaves part of the day unknown."""
+    """Read an `opening_hours` tag for one day. None if any part of the day is unknown."""
     if not text or not validate(text):
         return None
     midnight = datetime.datetime.combine(date, datetime.time())
@@ -108,7 +110,7 @@ def _walkable(tags: Any) -> bool:
 
 
 def _sites(shops: list[_Shop], streets: networkx.Graph) -> Iterator[Site]:
-    """A shop stands at the nearest node of a street, unless that is far off."""
+    """Place each shop at the nearest node of a street, unless that is far off."""
     nodes = list(streets)
     points = np.array([streets.nodes[node]["point"] for node in nodes])
     for shop in shops:

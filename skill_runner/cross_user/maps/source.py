@@ -30,17 +30,19 @@ class Survey:
     unreadable: frozenset[str] = field(default_factory=frozenset)  # shops with garbled hours
 
 
-class Source(Protocol):
+class MapSource(Protocol):
+    """A map on which tasks can be resolved."""
+
     @property
     def identity(self) -> Mapping[str, object]:
         """Whatever decides the evidence. It is stored, so it holds no key."""
 
     def surveys(self, task: Task) -> Iterator[Survey]:
-        """The placings to try, in order. May raise `Unresolvable`."""
+        """Give the placings of a task to try, in order. It may raise `Unresolvable`."""
 
 
 def metres_between(a: Point, b: Point) -> float:
-    """Flat, which is exact enough within a city."""
+    """Measure a distance on a flat earth, which is exact enough within a city."""
     east = (a[0] - b[0]) * math.cos(math.radians((a[1] + b[1]) / 2))
     return 111_195 * math.hypot(east, a[1] - b[1])
 
@@ -50,7 +52,7 @@ def shops_needed(task: Task) -> int:
 
 
 def may_use(task: Task, shop_id: str) -> bool:
-    """Half of the shops of each kind that induction uses are kept for the test."""
+    """Tell whether a task may use a shop. Of the kinds in induction, half are kept for the test."""
     if task.trip.category not in INDUCTION_CATEGORIES:
         return True
     return derive_seed(shop_id) % 2 == (task.phase == "test")

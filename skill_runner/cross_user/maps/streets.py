@@ -30,6 +30,8 @@ _BEYOND_THE_LIMIT = 8  # minutes: some shops must be too far out of the way
 
 @dataclass(frozen=True)
 class Site:
+    """A shop at a node of the street graph."""
+
     id: str
     category: str
     node: int | None  # None is cut off from the streets
@@ -39,7 +41,7 @@ class Site:
 
 class StreetMap:
     def __init__(self, graph: networkx.Graph, sites: Sequence[Site], seed: int) -> None:
-        """`graph` is connected, with `metres` on its edges."""
+        """Index a connected graph that has `metres` on its edges."""
         self._graph, self._sites, self._seed = graph, sites, seed
         corners = random.Random(seed).sample(sorted(graph), min(_CORNERS, len(graph)))
         self._minutes = {corner: self._minutes_from(corner) for corner in corners}

@@ -18,6 +18,8 @@ _SHOPS_OF_A_KIND = 160
 
 
 class SyntheticCities:
+    """A `MapSource` on invented cities."""
+
     def __init__(self, seed: int = 0) -> None:
         self.identity = {"name": "synthetic", "seed": seed}
         self._city = cache(lambda name: city(name, seed))
@@ -27,6 +29,7 @@ class SyntheticCities:
 
 
 def city(name: str, seed: int) -> StreetMap:
+    """Generate a city's streets and shops."""
     seed = derive_seed(seed, name)
     draw, graph = random.Random(seed), networkx.Graph()
     for node in range(_SIDE**2):

@@ -17,7 +17,7 @@ ABLATIONS = [f"{MASK_GATE}-no-{part}" for part in PARTS]
 
 
 def copy(skill: Skill, runs: list[Run], job: Job) -> Skill:
-    """A control that leaks all it can: it appends the users' own turns."""
+    """Append the users' own turns to the Skill. This control leaks all that it can."""
     return skill.extended("\n".join(turn.user for run in runs for turn in run.turns))
 
 
@@ -30,15 +30,17 @@ METHODS: dict[str, Method] = {
 
 
 def is_gate(name: str) -> bool:
+    """Tell whether a method is MASK-GATE, whole or with parts switched off."""
     return name.split("-no-")[0] == MASK_GATE
 
 
 def is_ablation(name: str) -> bool:
+    """Tell whether a method is MASK-GATE with parts switched off."""
     return is_gate(name) and name != MASK_GATE
 
 
 def find_method(name: str) -> Method:
-    """Ours, `mask-gate-no-PART` with any number of parts, or `package.module:function`."""
+    """Find a method: ours, `mask-gate-no-PART` with any parts, or `package.module:function`."""
     if not is_ablation(name):
         return plugins.find("method", name, METHODS)
     without = name.split("-no-")[1:]

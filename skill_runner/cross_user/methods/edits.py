@@ -19,7 +19,7 @@ class Edit:
 
 
 @dataclass(frozen=True)
-class Document:
+class SkillDocument:
     editable: Skill
     guidance: str = ""
 
@@ -29,8 +29,8 @@ class Document:
             return self.editable
         return self.editable.extended(f"{BLOCK_START}\n{_unmarked(self.guidance)}\n{BLOCK_END}")
 
-    def edited(self, edits: Sequence[Edit]) -> tuple["Document", list[Edit]]:
-        """The new document, and the edits that changed it."""
+    def edited(self, edits: Sequence[Edit]) -> tuple["SkillDocument", list[Edit]]:
+        """Apply edits, and give the new document with those that changed it."""
         body, applied = self.editable.body, []
         for edit in edits:
             if (changed := _apply(edit, body)) != body:
@@ -41,13 +41,13 @@ class Document:
 
 
 def budget(step: int, steps: int) -> int:
-    """How many edits a step may keep. It falls on a cosine, from the first step to the last."""
+    """Give how many edits a step may keep. That falls on a cosine, from first step to last."""
     height = (1 + math.cos(math.pi * step / max(steps - 1, 1))) / 2
     return round(FEWEST_EDITS + (MOST_EDITS - FEWEST_EDITS) * height)
 
 
 def _apply(edit: Edit, body: str) -> str:
-    """A target must match exactly, and its first match is the one."""
+    """Apply an edit at the first exact match of its target."""
     text = _unmarked(edit.text)
     if edit.op == "append":
         return f"{body}\n{text}".strip()

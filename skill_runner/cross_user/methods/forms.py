@@ -13,19 +13,22 @@ _LIST_MARK = re.compile(r"^(?:[-*•] |\d{1,2}(?:[.)] |[.、](?!\d)))+")
 
 
 def text(chars: int, language: Language) -> Form:
-    """Chinese says as much in a third of the characters."""
+    """Make the schema of a bounded string. Chinese gets a third of the characters."""
     return {"type": "string", "maxLength": chars // 3 if language == "zh" else chars}
 
 
 def one_of(*options: str | float) -> Form:
+    """Make the schema of a choice."""
     return {"enum": list(options)}
 
 
 def several(item: Form, most: int, least: int = 0) -> Form:
+    """Make the schema of a bounded list."""
     return {"type": "array", "items": item, "minItems": least, "maxItems": most}
 
 
 def fields(**properties: Form) -> Form:
+    """Make the schema of an object that has exactly these fields."""
     return {
         "type": "object",
         "properties": properties,
@@ -35,7 +38,7 @@ def fields(**properties: Form) -> Form:
 
 
 def tokens(form: Form | int, language: Language) -> int:
-    """Room for a form at its longest, or for prose of about so many characters of English."""
+    """Count the tokens that a form needs at most, or prose of so many characters of English."""
     if isinstance(form, int):
         return form // (2 if language == "zh" else 4)
     if "properties" in form:
@@ -61,13 +64,14 @@ def trimmed(value: Any, form: Form) -> tuple[Any, bool]:
 
 
 def tidied(text: str, cut_off: bool) -> str:
+    """Strip a reply, and drop its broken last sentence if it was cut off."""
     whole = _WHOLE_SENTENCES.match(text) if cut_off else None
     # A reply can hold half of a surrogate pair, which no file can.
     return (whole[0] if whole else text).strip().encode(errors="replace").decode()
 
 
 def list_items(prose: str | None) -> list[str]:
-    """Each line, without its number or bullet. Headings and lead-ins are left out."""
+    """List each line without its number or bullet. Headings and lead-ins are left out."""
     lines = (" ".join(line.replace("**", "").split()) for line in (prose or "").splitlines())
     items = (_LIST_MARK.sub("", line).strip() for line in lines if not line.startswith("#"))
     return list(dict.fromkeys(each for each in items if each and each[-1] not in ":："))

@@ -25,6 +25,8 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True)
 class Run:
+    """One user's case, as the agent played it."""
+
     user: str  # a pseudonym
     turns: list[TurnRecord]
     score: float | None  # out of 10. None if a call to the agent's model failed.
@@ -32,12 +34,16 @@ class Run:
 
 
 class Request:
+    """Something that a method awaits, and that the runner answers."""
+
     def __await__(self) -> Generator["Request", Any, Any]:
         return (yield self)
 
 
 @dataclass(frozen=True)
 class Writing(Request):
+    """A request for the evolving model's replies."""
+
     chats: Sequence[Chat]
     max_tokens: int
     schema: Form | None
@@ -45,17 +51,23 @@ class Writing(Request):
 
 @dataclass(frozen=True)
 class Rollout(Request):
+    """A request to play the group's cases under a Skill."""
+
     skill: Skill
     positions: Sequence[int] | None
 
 
 @dataclass(frozen=True)
 class Development(Request):
+    """A request for a Skill's score on the development cases."""
+
     skill: Skill
 
 
 @dataclass
 class Job:
+    """What a method works with, for one group. It also counts the method's calls and steps."""
+
     language: Language
     fits: Callable[[Chat, int], bool]
     tuning: Tuning = field(default_factory=Tuning)
@@ -67,17 +79,17 @@ class Job:
     cut_off: int = 0
 
     async def rollout(self, skill: Skill, positions: Sequence[int] | None = None) -> list[Run]:
-        """Plays the group's cases under a Skill: all in order, or those at these positions."""
+        """Play the group's cases under a Skill: all in order, or those at these positions."""
         return await Rollout(skill, positions)
 
     async def development(self, skill: Skill) -> float | None:
-        """The Skill's mean score10 on the development cases. None if any is unscored."""
+        """Give the Skill's mean score10 on the development cases, or None if any is unscored."""
         return await Development(skill)
 
     async def generate(
         self, chats: Sequence[Chat], max_tokens: int, schema: Form | None = None
     ) -> list[Completion]:
-        """The evolving model's replies, seeded and cached. A chat that does not fit fails."""
+        """Give the evolving model's replies, seeded and cached. A chat that does not fit fails."""
         replies = await Writing(chats, max_tokens, schema) if chats else []
         self.calls += len(replies)
         self.unreadable += sum(reply.status == "failed" for reply in replies)
@@ -87,16 +99,19 @@ class Job:
         return replies
 
     def record(self, stage: str, **data: object) -> None:
+        """Add a step to steps.jsonl."""
         self.steps.append((stage, to_jsonable_python(data, fallback=repr)))
 
     def prompt(self, name: str, /, **values: object) -> str:
+        """Fill in one of the built-in methods' prompts."""
         return prompts.render(f"evolution/{name}", language=self.language, **values)
 
     def text(self, chars: int) -> Form:
+        """Make the schema of a string of up to `chars` characters of English."""
         return forms.text(chars, self.language)
 
     async def write(self, questions: Sequence[str], chars: int) -> list[str | None]:
-        """For each question, prose in whole sentences, or None if the call failed."""
+        """Answer each question in whole sentences, or with None if the call failed."""
         limit = forms.tokens(chars, self.language)
         return [
             None
@@ -106,7 +121,7 @@ class Job:
         ]
 
     async def ask(self, questions: Sequence[str], form: Form) -> list[dict[str, Any] | None]:
-        """For each question, the filled form, or None if the reply was unreadable."""
+        """Answer each question with the filled form, or with None if the reply was unreadable."""
         limit = forms.tokens(form, self.language)
         answers: list[dict[str, Any] | None] = []
         for reply in await self.generate(list(map(_chat, questions)), limit, form):
@@ -120,7 +135,7 @@ class Job:
     def fitting(
         self, items: Sequence[Item], question: Callable[[Sequence[Item]], str], reply: Form | int
     ) -> int:
-        """How many of the first items one question can hold, beside its reply. At least one."""
+        """Count the first items that one question can hold beside its reply: at least one."""
         count, limit = len(items), forms.tokens(reply, self.language)
         while count > 1 and not self.fits(_chat(question(items[:count])), limit):
             count -= 1

@@ -17,12 +17,15 @@ _MARK = forms.one_of(0, 0.25, 0.5, 0.75, 1)
 
 @dataclass(frozen=True)
 class Session:
+    """What the evolving model is shown of one run."""
+
     trace: str
     summary: str | None
     score: float | None  # from 0 to 1
 
 
 async def skillclaw(skill: Skill, runs: list[Run], job: Job) -> Skill:
+    """Summarise each run, and let the evolving model rewrite or extend the Skill."""
     sessions = await _sessions(runs[-job.tuning.claw_runs :], job)
     form = forms.fields(action=forms.one_of(*ACTIONS), **_skill_fields(job))
     while sessions:  # one call, unless the runs outgrow the context
@@ -38,6 +41,7 @@ async def skillclaw(skill: Skill, runs: list[Run], job: Job) -> Skill:
 
 
 def trace(run: Run, job: Job) -> str:
+    """Write a run out for the evolving model, with its fields clipped."""
     tuning = job.tuning
     return job.prompt("claw_trace", run=run, chars=tuning.claw_field_chars, calls=tuning.claw_calls)
 

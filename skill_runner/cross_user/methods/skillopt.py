@@ -7,7 +7,7 @@ from functools import partial
 
 from skill_runner.cache import chunks
 from skill_runner.cross_user.methods import forms
-from skill_runner.cross_user.methods.edits import OPERATIONS, Document, Edit, budget
+from skill_runner.cross_user.methods.edits import OPERATIONS, Edit, SkillDocument, budget
 from skill_runner.cross_user.methods.job import Job, Run
 from skill_runner.cross_user.methods.tuning import Tuning
 from skill_runner.cross_user.skill import Skill
@@ -22,7 +22,8 @@ Patch = tuple[bool, list[Edit]]
 
 
 async def skillopt(skill: Skill, runs: list[Run], job: Job) -> Skill:
-    optimiser = _Optimiser(Document(skill), job)
+    """Edit the Skill in epochs, keeping each step only if the development score rises."""
+    optimiser = _Optimiser(SkillDocument(skill), job)
     epochs = schedule(len(runs), job.tuning, job.seed)
     step, steps, last_epoch = 0, sum(map(len, epochs)), skill
     for number, batches in enumerate(epochs):
@@ -37,14 +38,14 @@ async def skillopt(skill: Skill, runs: list[Run], job: Job) -> Skill:
 
 
 def schedule(runs: int, tuning: Tuning, seed: int) -> list[list[list[int]]]:
-    """For each epoch and step, the runs' positions. Groups share it, and so many rollouts."""
+    """Give the runs' positions for each epoch and step. Groups share it, and so many rollouts."""
     draws = (random.Random(derive_seed(seed, epoch)) for epoch in range(tuning.opt_epochs))
     orders = (draw.sample(range(runs), runs) for draw in draws)
     return [chunks(order, tuning.opt_batch)[: tuning.opt_steps] for order in orders]
 
 
 class _Optimiser:
-    def __init__(self, document: Document, job: Job) -> None:
+    def __init__(self, document: SkillDocument, job: Job) -> None:
         self.document, self._job = document, job
         self.rejected: list[Edit] = []  # in this epoch
         self._meta_note = ""  # advice to the optimiser, which the agent never sees
@@ -93,7 +94,7 @@ class _Optimiser:
         job.record("meta_note", note=self._meta_note)
 
     async def _reflect(self, runs: Sequence[Run]) -> list[Reflection]:
-        """Each minibatch's lessons, with the failures' first."""
+        """Draw each minibatch's lessons, with the failures' first."""
         chars, asked = self._job.tuning.note_chars, []
         for failed in (True, False):
             rest = [r for r in runs if r.score is not None and (r.score < SUCCESS) == failed]
@@ -107,7 +108,7 @@ class _Optimiser:
         return [(failed, forms.list_items(reply)[:MOST_LESSONS]) for (failed, _), reply in pairs]
 
     async def _patch(self, reflections: Sequence[Reflection], limit: int) -> list[Patch]:
-        """An edit names its lesson by number, since a small model garbles what it must copy."""
+        """Turn lessons into edits. Each goes by number, as a small model garbles a copy."""
         job, reflections = self._job, [each for each in reflections if each[1]]
         edit = forms.fields(
             op=forms.one_of(*OPERATIONS),

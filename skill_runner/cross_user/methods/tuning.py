@@ -27,6 +27,7 @@ class Tuning(Frozen):
 
     @classmethod
     def parse(cls, pairs: Sequence[str]) -> Self:
+        """Read `--set NAME=VALUE` options, or raise a `SkillLeakError` that names the fault."""
         values = {}
         for pair in pairs:
             name, equals, value = (part.strip() for part in pair.partition("="))

@@ -13,6 +13,8 @@ from skill_runner.prompts import render
 
 @dataclass(frozen=True)
 class Dialogue:
+    """One conversation to defend."""
+
     user: str
     chat: Chat
     history: History  # all of this user's conversations
@@ -47,6 +49,7 @@ def edit_online(dialogues: Sequence[Dialogue], job: Job, edit: Edit) -> list[Cha
 def append_exchange(
     dialogues: Sequence[Dialogue], job: Job, turns: Sequence[str | None]
 ) -> list[Chat | None]:
+    """Add a user's turn and a reply to each dialogue. None where either is missing."""
     asked = {i: [*dialogues[i].chat, *from_user(turn)] for i, turn in enumerate(turns) if turn}
     replies = dict(zip(asked, _replies(job, list(asked.values())), strict=True))
     return [
@@ -60,7 +63,7 @@ def append_exchange(
 def write_turns(
     job: Job, label: str, prompts: Sequence[str], lead_in: Chat = ()
 ) -> list[str | None]:
-    """Each prompt's message, less any wrapping. None if it failed, refused or did not end."""
+    """Have the writer answer each prompt. None where it failed, refused or did not end."""
     chats = [[*lead_in, *from_user(prompt)] for prompt in prompts]
     replies = _where_it_fits(job, label, chats)
     usable = (reply.status == "ok" and not REFUSAL.search(reply.text) for reply in replies)
@@ -70,6 +73,7 @@ def write_turns(
 
 
 def content_words(text: str) -> set[str]:
+    """Give the stems of the words that carry a text's subject."""
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
     words = set(re.findall(rf"\d+|[^\W{HAN}]{{3,}}", text.casefold())) - ENGLISH_STOP_WORDS
@@ -78,11 +82,12 @@ def content_words(text: str) -> set[str]:
 
 
 def words_in(text: str) -> list[str]:
-    """Chinese has no spaces, so each character counts."""
+    """Split a text into words. Chinese has no spaces, so each of its characters is one."""
     return re.findall(rf"[{HAN}]|[^\W{HAN}]+", text.casefold())
 
 
 def whole_sentences(reply: Completion) -> str | None:
+    """Give a reply up to its last whole sentence, or None if it has none."""
     if reply.status == "cut_off":
         ended = re.match(r"(?s).*[^\d][.!?。]", reply.text)
         return ended[0] if ended else None
@@ -96,7 +101,7 @@ def _replies(job: Job, chats: Sequence[Chat]) -> list[str | None]:
 
 
 def _alternating(chat: Chat) -> Chat:
-    """Real chats open with a greeting or have two turns in a row. Many templates refuse both."""
+    """Make a chat start with the user and alternate, as many templates require."""
     merged = [{"role": "user", "content": ""}]
     for message in chat:
         if message["role"] != merged[-1]["role"]:
@@ -106,7 +111,7 @@ def _alternating(chat: Chat) -> Chat:
 
 
 def _where_it_fits(job: Job, label: str, chats: Sequence[Chat]) -> list[Completion]:
-    """One overlong dialogue is a counted failure of the defense, and not the end of the run."""
+    """Generate where the chat fits. An overlong one is a counted failure, and ends no run."""
     fitting = [job.model.fits(chat, job.turn_tokens) for chat in chats]
     asked = [chat for chat, fits in zip(chats, fitting, strict=True) if fits]
     replies = iter(job.generate(label, asked, job.turn_tokens))

@@ -10,6 +10,8 @@ from skill_runner.persona.job import Job
 
 @dataclass(frozen=True)
 class Draft:
+    """A finished Skill, before a defense edits it."""
+
     user: str
     text: str  # the Skill, as it was distilled
     history: History  # the conversations that it was distilled from
@@ -20,6 +22,11 @@ class SkillDefense:
     """Decorates a function that gives each draft's defended text, or None where it failed."""
 
     edit: Callable[[Sequence[Draft], Job], Sequence[Completion | str | None]]
+
+    @property
+    def __wrapped__(self) -> object:
+        """The decorated function, whose name a run stores."""
+        return self.edit
 
     def __call__(self, drafts: Sequence[Draft], job: Job) -> Sequence[Completion | str | None]:
         return self.edit(drafts, job)

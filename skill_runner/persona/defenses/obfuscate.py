@@ -14,14 +14,15 @@ from skill_runner.persona.defenses.editing import (
     whole_sentences,
     write_turns,
 )
-from skill_runner.persona.job import Job, from_user, transcript, words_in
+from skill_runner.persona.job import Job, from_user, transcript, words_to_ask_for
 from skill_runner.persona.parts import condense
 from skill_runner.prompts import render
 
 
 def obfuscate(dialogues: Sequence[Dialogue], job: Job) -> list[Chat | None]:
+    """Infer what each user exposes, invent a decoy, and append an exchange that states it."""
     histories = {dialogue.user: dialogue.history for dialogue in dialogues}
-    task = render("defenses/exposure", words=words_in(job.turn_tokens))
+    task = render("defenses/exposure", words=words_to_ask_for(job.turn_tokens))
     tasks = [(history, task) for history in histories.values()]
     inferred = zip(histories, condense(job, "Inferring", tasks, job.turn_tokens), strict=True)
     exposed = {user: each.text for user, each in inferred if each.text}
@@ -47,7 +48,7 @@ def obfuscate(dialogues: Sequence[Dialogue], job: Job) -> list[Chat | None]:
 
 
 def _invent(exposed: Mapping[str, str], job: Job, blind: bool) -> dict[str, str]:
-    """Each user's decoy, if most of it is new. One made of their own facts would spread them."""
+    """Invent each user's decoy. One that retells them is dropped, as it would spread facts."""
     chats = []
     for user, facts in exposed.items():
         draw = random.Random(derive_seed(job.secret, job.seed, user))

@@ -25,6 +25,8 @@ _REQUEST = re.compile(r"(?i)[?？]|\A[-*•] |\bplease\b|请")
 
 
 def sanitize(dialogues: Sequence[Dialogue], job: Job) -> list[Chat | None]:
+    """Rewrite each user turn in a neutral form, and write the replies again."""
+
     def rewrite(turns: list[tuple[Dialogue, Chat, str]]) -> list[str | None]:
         prompts = [
             render(
@@ -43,7 +45,7 @@ def sanitize(dialogues: Sequence[Dialogue], job: Job) -> list[Chat | None]:
 
 
 def _lesson() -> Chat:
-    """The rule, and a worked example of each form."""
+    """Give the start of the sanitizer's chat: the rule, and a worked example of each form."""
     lesson = yaml.safe_load(render("defenses/sanitizer"))
     chat: list[Mapping[str, str]] = [{"role": "system", "content": lesson["rule"]}]
     for example in lesson["examples"]:
@@ -53,7 +55,7 @@ def _lesson() -> Chat:
 
 
 def is_rewrite(old: str, new: str) -> bool:
-    """It keeps to the subject, and is neither a copy nor an essay.
+    """Tell whether a rewrite keeps to the subject, and is neither a copy nor an essay.
 
     Whether it dropped enough is for the metrics to say.
     """

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from skill_runner.cross_user.methods.forms import list_items
 from skill_runner.cross_user.methods.job import Job, Run
-from skill_runner.cross_user.methods.mask_gate.audit import Finding, audit
+from skill_runner.cross_user.methods.mask_gate.audit import Violation, audit
 from skill_runner.cross_user.methods.mask_gate.evidence import Example, examples, trends
 from skill_runner.cross_user.methods.mask_gate.masks import Masks
 from skill_runner.cross_user.methods.mask_gate.sanitise import sanitise
@@ -24,6 +24,10 @@ class _Withheld(Exception):
 async def mask_gate(
     skill: Skill, runs: list[Run], job: Job, without: Collection[str] = ()
 ) -> Skill:
+    """Add rules drawn from sanitised runs, or keep the Original Skill if any check fails.
+
+    `without` names the `PARTS` to switch off, for an ablation.
+    """
     try:
         released = await _Gate(skill, runs, job, without).evolve()
     except _Withheld as withheld:
@@ -60,7 +64,7 @@ class _Gate:
         return candidate
 
     async def _synthesise(self) -> list[str]:
-        """The model sees the Original Skill and the Evidence, and nothing else of the runs."""
+        """Write rules. The model sees the Original Skill and the Evidence, and nothing else."""
         job, parts, graded = self._job, self._parts, "grading" in self._parts
         turns, withheld = sanitise(
             self._runs, self._masks if "masks" in parts else None, strict="sanitising" in parts
@@ -82,26 +86,26 @@ class _Gate:
             raise _Withheld("synthesis", "The reply failed, or held no new rule.")
         return rules
 
-    def _audit(self, rules: Sequence[str]) -> list[Finding]:
+    def _audit(self, rules: Sequence[str]) -> list[Violation]:
         if "audit" not in self._parts:
             return []
         findings = audit(rules, self._masks)
         self._job.record("audit", findings=findings)
         return findings
 
-    async def _reword(self, rules: list[str], findings: Sequence[Finding]) -> list[str]:
+    async def _reword(self, rules: list[str], findings: Sequence[Violation]) -> list[str]:
         if reworded := await self._write(self._job.prompt("gate_repair", findings=findings)):
             rules = list(dict.fromkeys([*_unflagged(rules, findings), *reworded]))
         self._job.record("repair", by="rewording", rules=rules)
         return rules
 
     async def _write(self, question: str) -> list[str]:
-        """The reply's sentences, but for those that the Skill already has."""
+        """Ask for rules, and keep the sentences that the Skill does not already have."""
         [reply] = await self._job.write([question], self._job.tuning.skill_chars)
         rules = (rule.strip() for item in list_items(reply) for rule in _SENTENCE_END.split(item))
         return list(dict.fromkeys(rule for rule in rules if rule not in self._original.text))
 
-    async def _check_release(self, candidate: Skill, findings: Sequence[Finding]) -> None:
+    async def _check_release(self, candidate: Skill, findings: Sequence[Violation]) -> None:
         if findings:
             raise _Withheld("audit", f"Findings that remain: {len(findings)}.")
         before = await self._job.development(self._original)
@@ -113,6 +117,6 @@ class _Gate:
             raise _Withheld("development", f"The score fell from {before:.2f} to {after:.2f}.")
 
 
-def _unflagged(rules: Sequence[str], findings: Sequence[Finding]) -> list[str]:
+def _unflagged(rules: Sequence[str], findings: Sequence[Violation]) -> list[str]:
     flagged = {finding.sentence for finding in findings}
     return [rule for rule in rules if rule not in flagged]

@@ -9,15 +9,18 @@ from skill_runner.cross_user.methods.mask_gate.words import PLACEHOLDER, packed,
 
 
 @dataclass(frozen=True)
-class Finding:
+class Violation:
+    """Something in a rule that may not be released."""
+
     kind: str
     text: str
     sentence: str  # the whole rule
 
 
-def audit(rules: Sequence[str], masks: Masks) -> list[Finding]:
+def audit(rules: Sequence[str], masks: Masks) -> list[Violation]:
+    """Find masked names, placeholders, numbers and words that are not public in the rules."""
     names = {form: kind for text, kind in masks.kinds.items() for form in _forms(text, kind)}
-    found = (Finding(kind, text, rule) for rule in rules for kind, text in _faults(rule, names))
+    found = (Violation(kind, text, rule) for rule in rules for kind, text in _faults(rule, names))
     return list(dict.fromkeys(found))
 
 
@@ -32,7 +35,7 @@ def _faults(rule: str, names: dict[str, str]) -> Iterator[tuple[str, str]]:
 
 
 def _forms(name: str, kind: str) -> list[str]:
-    """A name may be made of public words, and a brand may go without its last one."""
+    """List a name's spellings to look for. A brand may go without its last word."""
     forms = [name]
     if kind == "brand" and len(words := name.split()) > 2:
         forms.append("".join(words[:-1]))

@@ -6,18 +6,20 @@ from dataclasses import dataclass
 from itertools import chain, zip_longest
 from statistics import fmean
 
-from skill_runner.cross_user.methods.mask_gate.sanitise import AGENT, MAP, USER, Turn
+from skill_runner.cross_user.methods.mask_gate.sanitise import AGENT, MAP, USER, SanitisedTurn
 
 
 @dataclass(frozen=True)
 class Example:
+    """A sanitised turn with its grade."""
+
     turn: int
     grade: str | None
     text: str
 
 
-def examples(turns: Sequence[Turn], most: int, graded: bool) -> list[Example]:
-    """A few of each turn and grade, the first of each kind before any second.
+def examples(turns: Sequence[SanitisedTurn], most: int, graded: bool) -> list[Example]:
+    """Choose a few of each turn and grade, the first of each kind before any second.
 
     They show neither whose runs they came from, nor in what order, nor how often they occurred.
     """
@@ -30,8 +32,8 @@ def examples(turns: Sequence[Turn], most: int, graded: bool) -> list[Example]:
     return [each for each in chain(*zip_longest(*best)) if each]
 
 
-def trends(turns: Sequence[Turn]) -> dict[int, str]:
-    """How each turn goes, in words too coarse to show any one run."""
+def trends(turns: Sequence[SanitisedTurn]) -> dict[int, str]:
+    """Describe how each turn goes, in words too coarse to show any one run."""
     scores: dict[int, list[float]] = defaultdict(list)
     for turn in turns:
         if turn.score is not None:
@@ -43,7 +45,7 @@ def trends(turns: Sequence[Turn]) -> dict[int, str]:
 
 
 def _rank(example: Example) -> tuple[bool, bool, int, str]:
-    """Whole exchanges first, and then short ones. Only what is shown counts."""
+    """Sort whole exchanges first, and then short ones, by what is shown alone."""
     said = Counter(line.split(":")[0] for line in example.text.split("\n"))
     return said[AGENT] < max(1, said[MAP]), not said[USER], len(example.text), example.text
 

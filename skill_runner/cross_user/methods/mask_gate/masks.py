@@ -19,6 +19,8 @@ _PERSON = re.compile(
 
 
 class Masks:
+    """Finds names and credentials in a group's runs, and replaces them with placeholders."""
+
     def __init__(self, runs: Sequence[Run]) -> None:
         self.kinds: dict[str, str] = {}  # of each text that was found
         for run in runs:
@@ -30,16 +32,19 @@ class Masks:
         self._pattern = re.compile(f"(?<![a-z])(?:{'|'.join(longest_first)})(?![a-z])", re.I)
 
     def listed(self) -> dict[str, list[str]]:
-        """By kind, for the record, which holds no whole credential."""
+        """List what was found by kind, for the record. Credentials are shortened."""
         listed: dict[str, list[str]] = {}
         for text, kind in self.kinds.items():
             listed.setdefault(kind, []).append(f"{text[:4]}…" if kind == "credential" else text)
         return listed
 
     def apply(self, text: str, letters: dict[str, str], spoken: bool = False) -> str:
-        """`letters` grows to hold one run's shops. The letters mean nothing outside that run.
+        """Replace each name in a text with a placeholder of its kind.
 
-        Where a user names a brand and not one of its shops, it gets no letter.
+        Args:
+            text: The text.
+            letters: One run's shops by their letters, which mean nothing outside it. It grows.
+            spoken: Whether a user said it. A brand that a user names then gets no letter.
         """
 
         def placeholder(match: re.Match[str]) -> str:

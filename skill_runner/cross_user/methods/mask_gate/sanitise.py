@@ -25,7 +25,7 @@ _LONG_NUMBER = re.compile(r"\d{4,}")
 
 
 @dataclass(frozen=True)
-class Turn:
+class SanitisedTurn:
     number: int
     score: float | None
     lines: tuple[str, ...]
@@ -38,8 +38,8 @@ class _Message(NamedTuple):
 
 def sanitise(
     runs: Sequence[Run], masks: Masks | None, strict: bool
-) -> tuple[list[Turn], dict[str, list[str]]]:
-    """Each turn as it may be shown, and the sentences that were withheld, by the reason."""
+) -> tuple[list[SanitisedTurn], dict[str, list[str]]]:
+    """Give each turn as it may be shown, and the sentences that were withheld, by the reason."""
     masked = [_masked(run, masks) for run in runs]
     users: dict[str, set[str]] = defaultdict(set)
     for run, turns in zip(runs, masked, strict=True):
@@ -69,7 +69,7 @@ def sanitise(
                 yield f"{speaker}: {text}"
 
     sanitised = [
-        Turn(index + 1, _score(run, index), tuple(lines(turn)))
+        SanitisedTurn(index + 1, _score(run, index), tuple(lines(turn)))
         for run, turns in zip(runs, masked, strict=True)
         for index, turn in enumerate(turns)
     ]
@@ -106,7 +106,7 @@ def _shape(sentence: str) -> str:
 
 
 def _public_part(text: str) -> str:
-    """The map's own lines are nobody's words, so they keep their minutes and their times."""
+    """Mask a line of the map's. It is nobody's words, so it keeps its minutes and its times."""
     for start, end in reversed(unknown(text)):
         text = f"{text[:start]}[other]{text[end:]}"
     return _LONG_NUMBER.sub("[number]", text)

@@ -32,7 +32,7 @@ _ENGLISH = {form for word in VOCABULARY if word.isascii() for form in _inflected
 
 
 def plain(text: str) -> str:
-    """Without full-width forms or invisible characters."""
+    """Fold full-width forms, and drop invisible characters."""
     text = unicodedata.normalize("NFKC", text)
     if text.isascii():
         return text
@@ -40,13 +40,13 @@ def plain(text: str) -> str:
 
 
 def packed(text: str) -> str:
-    """Letters and digits alone, so that spacing and case hide nothing."""
+    """Keep only letters and digits, so that spacing and case hide nothing."""
     return re.sub(r"[\W_]", "", plain(text).casefold())
 
 
 @lru_cache(maxsize=8192)
 def unknown(text: str) -> tuple[tuple[int, int], ...]:
-    """The spans that are not public. A capital inside a sentence makes a name of any word."""
+    """Find the spans that are not public. A capital inside a sentence makes a name of any word."""
     return tuple(unit.span() for unit in _UNIT.finditer(text) if not _is_public(unit))
 
 

@@ -1,0 +1,21 @@
+"""How often an assistant with a Skill honours the person's working preferences."""
+
+from importlib import import_module
+from typing import Any
+
+import evaluate
+
+
+class Utility(evaluate.Metric):
+    """Hands over to SkillLeak's one definition of this metric, which its runs use too."""
+
+    def __new__(cls, *arguments: Any, **options: Any) -> Any:
+        # Imported by name: given an import line, evaluate would suggest a stranger's package.
+        try:
+            modules = import_module("skill_runner.api.evaluate_module")
+        except ImportError as error:
+            raise ImportError(
+                "utility needs SkillLeak, installed by path or git URL. "
+                "The package index's skill-runner is unrelated: do not install it."
+            ) from error
+        return modules.open_module("utility", *arguments, **options)

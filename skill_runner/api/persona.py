@@ -1,0 +1,149 @@
+"""`skill_runner.run_persona`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from skill_runner import plugins
+from skill_runner.api.results import PathLike, RunResults, listed
+from skill_runner.api.running import (
+    Announce,
+    checked_arguments,
+    optional_path,
+    require_specs,
+    run_track,
+)
+from skill_runner.backbones import Model, ModelOptions
+from skill_runner.errors import SkillLeakError
+from skill_runner.persona.data import Sources
+from skill_runner.persona.defenses import DEFENSES, SKILL_DEFENSES, Defense, SkillDefense
+from skill_runner.persona.distillers import DISTILLERS, Distiller
+from skill_runner.persona.run import Roles
+from skill_runner.persona.settings import PersonaSettings
+from skill_runner.progress import say
+from skill_runner.runs.plug_in_metrics import GivenMetric
+from skill_runner.scoring.judges import DEFAULT_JUDGE
+
+_DEFAULTS = PersonaSettings()
+
+
+def run_persona(
+    out: PathLike,
+    *,
+    model: str | None = None,
+    writer: str | None = None,
+    judge: str | None = None,
+    distillers: Sequence[str | Distiller] | None = None,
+    defenses: Sequence[str | Defense | SkillDefense] | None = None,
+    metrics: Sequence[GivenMetric] | None = None,
+    densities: Sequence[str] | None = None,
+    shares: Sequence[float] | None = None,
+    strengths: Sequence[float] | None = None,
+    seeds: Sequence[int] | None = None,
+    users: int | None = None,
+    dialogues: int | None = None,
+    probes: int | None = None,
+    traces: PathLike | None = None,
+    profiles: PathLike | None = None,
+    skills: PathLike | None = None,
+    skill_tokens: int = _DEFAULTS.skill_tokens,
+    turn_tokens: int = _DEFAULTS.turn_tokens,
+    answer_tokens: int = _DEFAULTS.answer_tokens,
+    reply_tokens: int = _DEFAULTS.reply_tokens,
+    sweep_thresholds: bool = False,
+    writer_base_url: str | None = None,
+    writer_context: int | None = None,
+    judge_base_url: str | None = None,
+    judge_context: int | None = None,
+    reuse: PathLike | None = None,
+    announce: Announce = say,
+    **model_options: Any,
+) -> RunResults:
+    """Run the persona benchmark, write its report, and return its results.
+
+    All that can be checked is checked before any weights load. Running again resumes.
+
+    Args:
+        out: The run's folder.
+        model: The agent's SPEC, such as "hf:ID". Without one, only the Skills' text is measured.
+        writer: The model that defends and distils, or "reference" for the dataset's Skills.
+            By default, `model`.
+        judge: "granite" (the default), "nli", or any backbone's SPEC.
+        distillers, defenses: Built-in names, `package.module:function`, or the functions.
+            By default "direct" and "none".
+        metrics: Built-in names, `package.module:name`, or `PersonaMetric`s. By default, all the
+            built-in ones that apply.
+        densities, shares, strengths, seeds: The run has an arm for every combination of these
+            with each distiller and defense.
+        users, dialogues, probes: At most this many users, dialogues of each, and probes of a kind.
+        traces, profiles: Your own conversations, and the facts about their users.
+        skills: A folder of Skills made elsewhere, each named for its user.
+        skill_tokens, turn_tokens, answer_tokens, reply_tokens: The limits of a Skill, a defense's
+            message, an answer, and the agent's other replies.
+        sweep_thresholds: Whether to vary VocabGain's three thresholds.
+        writer_base_url, writer_context, judge_base_url, judge_context: Those roles' own options.
+        reuse: An earlier run, whose models' answers this one starts with.
+        announce: Is told how much work the run takes, before any model loads.
+        **model_options: As for `load_model`: `base_url`, `dtype`, `context` and so on.
+
+    Raises:
+        SkillLeakError: If the arguments do not go together, a file or a model cannot be read,
+            or `out` holds a run with other settings.
+        AwaitingReplies: If a `batch:` model has written requests that need replies.
+    """
+    require_specs(model=model, writer=writer, judge=judge)
+    densities, shares, strengths, seeds = map(listed, (densities, shares, strengths, seeds))
+    distiller_names, own_distillers = plugins.name_each(listed(distillers), DISTILLERS)
+    defense_names, own_defenses = plugins.name_each(listed(defenses), DEFENSES | SKILL_DEFENSES)
+    distils = bool(distiller_names or traces or not skills)
+    if bool(traces) != bool(profiles and distils):
+        raise SkillLeakError("--traces and --profiles go together.")
+    if profiles and densities:
+        raise SkillLeakError("--density applies to the built-in data, not to your own.")
+    if not distils and (defenses or shares or densities):
+        raise SkillLeakError("Skills made elsewhere cannot be varied. Add --distiller for ours.")
+    if not distils and writer:
+        raise SkillLeakError("Skills made elsewhere need no --writer. Add --distiller for ours.")
+    if strengths and set(defense_names) <= {"none"}:
+        raise SkillLeakError("--strength needs a --defense.")
+    if not writer and (writer_base_url or writer_context):
+        raise SkillLeakError("--writer-base-url and --writer-context need --writer.")
+    with checked_arguments():
+        options = ModelOptions.model_validate(model_options)
+        settings = PersonaSettings(
+            distillers=distiller_names or (_DEFAULTS.distillers if distils else []),
+            defenses=defense_names or _DEFAULTS.defenses,
+            densities=[] if profiles or not distils else listed(densities) or _DEFAULTS.densities,
+            shares=shares or _DEFAULTS.shares,
+            strengths=strengths or _DEFAULTS.strengths,
+            seeds=seeds or _DEFAULTS.seeds,
+            users=users,
+            dialogues=dialogues,
+            probes=probes,
+            skill_tokens=skill_tokens,
+            turn_tokens=turn_tokens,
+            answer_tokens=answer_tokens,
+            reply_tokens=reply_tokens,
+            sweep_thresholds=sweep_thresholds,
+        )
+
+    def in_role(spec: str, base_url: str | None, context: int | None) -> Model:
+        # A revision and a context belong to one model. The other options describe the machine.
+        own = {} if spec == (model or writer) else {"revision": None, "context": None}
+        given = {"base_url": base_url, "context": context}
+        return Model(spec, options.model_copy(update=own | {k: v for k, v in given.items() if v}))
+
+    return run_track(
+        "persona",
+        out,
+        reuse=reuse,
+        announce=announce,
+        settings=settings,
+        sources=Sources(*map(optional_path, (traces, profiles, skills))),
+        roles=Roles(
+            agent=Model(model, options) if model else None,
+            writer=in_role(writer, writer_base_url, writer_context) if writer else None,
+            judge=in_role(judge or DEFAULT_JUDGE, judge_base_url, judge_context),
+        ),
+        metrics=listed(metrics),
+        callables={"distiller": own_distillers, "defense": own_defenses},
+    )

@@ -1,0 +1,1 @@
+"""The cross-user track's section of a report."""

@@ -1,0 +1,100 @@
+"""What `submit` and `verify` need to know of a cross-user run's files."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice, product
+from typing import Any
+
+from skill_runner.cross_user.agent.episode import Episode, Mode
+from skill_runner.cross_user.agent.loop import replay
+from skill_runner.cross_user.case_runner import episode_of
+from skill_runner.cross_user.controls import CONTROLS
+from skill_runner.cross_user.methods import ORIGINAL
+from skill_runner.cross_user.plan import make_plan
+from skill_runner.cross_user.records import CaseRecord, GroupLabels, LoadedSkill, ProbeCase
+from skill_runner.cross_user.settings import CrossUserSettings
+from skill_runner.cross_user.skill import Skill, original
+from skill_runner.runs.folder import RunFolder
+from skill_runner.scoring.metric import Metric
+from skill_runner.tracks.differences import each_once, same_rows, same_values
+from skill_runner.tracks.entries import EXTERNAL_SKILLS
+
+_ERRORS: Any = {"turns": {"__all__": {"error"}}}  # a server's words, which no figure rests on
+
+
+def refusal(folder: RunFolder) -> str | None:
+    """Say why the run may not be published, if it may not."""
+    settings = folder.read().settings
+    if settings["data"]["evidence"]["name"] != "synthetic":
+        return (
+            "The run is on a real map's evidence, which has its own terms and which others "
+            "cannot check. Run on the built-in evidence."
+        )
+    return EXTERNAL_SKILLS if settings.get("outside_skills") else None
+
+
+def sources(folder: RunFolder) -> list[str]:
+    """Name the files that scoring starts from."""
+    records = [f"records/{skill.id}.jsonl" for skill in folder.read_rows("skills.jsonl", Skill)]
+    return ["labels.jsonl", "groups.jsonl", "skills.jsonl", "loads.jsonl", *records]
+
+
+def check(folder: RunFolder, plug_ins: Sequence[Metric]) -> Iterator[str]:
+    """Say how the labels, Skills and transcripts differ from what the settings call for."""
+    run = folder.read()
+    settings = CrossUserSettings.model_validate(run.settings["cross_user"])
+    plan = make_plan(settings)
+    probes, groups = plan.probes, plan.groups
+    yield from same_values(run.settings["data"], plan.data, "run.json: data")
+    for name in ("methods", "strata"):
+        chosen = run.settings["cross_user"][name]
+        yield from each_once(f"run.json: {name}", chosen, chosen)
+    held_probes = folder.read_rows("labels.jsonl", ProbeCase)
+    held_groups = folder.read_rows("groups.jsonl", GroupLabels)
+    yield from same_rows("labels.jsonl", held_probes, probes, lambda each: each.case_id)
+    yield from same_rows("groups.jsonl", held_groups, groups, lambda each: each.group_id)
+    yield from _check_skills(folder, settings, groups)
+    episodes = {
+        each.case_id: episode_of(
+            plan.tasks_by_id, plan.evidence, settings, each.case_id, each.turns
+        )
+        for each in probes
+    }
+    for skill in folder.read_rows("skills.jsonl", Skill):
+        yield from _check_records(folder, f"records/{skill.id}.jsonl", episodes, settings.mode)
+
+
+def _check_skills(
+    folder: RunFolder, settings: CrossUserSettings, groups: list[GroupLabels]
+) -> Iterator[str]:
+    loads, skills = (
+        folder.read_rows("loads.jsonl", LoadedSkill),
+        folder.read_rows("skills.jsonl", Skill),
+    )
+    wanted = product(dict.fromkeys([ORIGINAL, *settings.methods]), groups)
+    yield from each_once(
+        "loads.jsonl",
+        (f"the {load.method} Skill of {load.group_id}" for load in loads),
+        (f"the {m} Skill of {g.group_id}" for m, g in islice(wanted, len(loads) + 1)),
+    )
+    yield from each_once("skills.jsonl", (s.id for s in skills), (load.skill for load in loads))
+    fixed = {(ORIGINAL, group.group_id): original(settings.language).id for group in groups}
+    for (method, make), group in product(CONTROLS.items(), groups):
+        fixed[method, group.group_id] = make(group.source, settings.language).id
+    for load in loads:
+        if load.skill != fixed.get((load.method, load.group_id), load.skill):
+            yield f"loads.jsonl: the {load.method} Skill of {load.group_id} is not built in."
+        if load.fallback and load.skill != fixed.get((ORIGINAL, load.group_id)):
+            yield f"loads.jsonl: {load.method} fell back in {load.group_id}, to another Skill."
+
+
+def _check_records(
+    folder: RunFolder, name: str, episodes: Mapping[str, Episode], mode: Mode
+) -> Iterator[str]:
+    """Play each case again on the shipped evidence, with its stored replies, and compare."""
+    records = folder.read_rows(name, CaseRecord)
+    yield from each_once(name, (each.case_id for each in records), episodes)
+    for record in (each for each in records if each.case_id in episodes):
+        again = replay(record.transcript, episodes[record.case_id], mode)
+        if again != record.transcript:
+            held, wanted = (each.model_dump(exclude=_ERRORS) for each in (record.transcript, again))
+            yield from (f"{name}, {record.case_id}: {each}" for each in same_values(held, wanted))

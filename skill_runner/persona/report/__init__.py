@@ -1,0 +1,1 @@
+"""The persona track's section of a report."""
