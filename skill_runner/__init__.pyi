@@ -1,4 +1,5 @@
 from .api.cross_user import run_cross_user as run_cross_user
+from .api.downloading import download_models as download_models
 from .api.metrics import references as references
 from .api.persona import run_persona as run_persona
 from .api.results import RunResults as RunResults

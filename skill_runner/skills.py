@@ -1,5 +1,6 @@
 """Writes Skills as the Agent Skills format requires."""
 
+import math
 import re
 from collections.abc import Mapping
 from contextlib import suppress
@@ -49,4 +50,10 @@ def write_skill(
     if metadata:
         fields["metadata"] = metadata
     front_matter = yaml.safe_dump(fields, sort_keys=False, allow_unicode=True)
+    if "---" in front_matter:
+        # Readers end the front matter at any three hyphens. In double quotes they can be escaped.
+        quoted = yaml.safe_dump(
+            fields, sort_keys=False, allow_unicode=True, default_style='"', width=math.inf
+        )
+        front_matter = quoted.replace("--", r"-\x2D")
     write_text(folder / "SKILL.md", f"---\n{front_matter}---\n\n{body}\n")

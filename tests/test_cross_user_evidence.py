@@ -186,12 +186,13 @@ def test_amap_resolves_and_the_key_is_in_no_file_or_log(amap, tmp_path, caplog):
     assert AMAP_KEY not in written.decode(errors="ignore") + done.output + caplog.text
 
 
-def test_a_spent_quota_keeps_what_was_resolved_and_resumes(amap, tmp_path):
+@pytest.mark.parametrize("code", [10003, 40000])
+def test_a_spent_quota_keeps_what_was_resolved_and_resumes(amap, tmp_path, code):
     quota = [10**6]
 
     def respond(path, query):
         quota[0] -= 1
-        return amap_reply(path, query) if quota[0] >= 0 else amap_error(10003, "OVER_LIMIT")
+        return amap_reply(path, query) if quota[0] >= 0 else amap_error(code, "OVER_LIMIT")
 
     with serving_amap(respond) as (url, calls):
         amap(url, out="whole")

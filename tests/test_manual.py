@@ -20,7 +20,9 @@ from tests.manual_checks import CHECKS, parroting_pipeline
 PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted(ROOT.glob("docs/*.md")))]
 # These need a key, a cluster, a map or a Hub. Their options are checked here, and other tests run
 # them against stand-ins.
-ELSEWHERE = re.compile(r"resolve|--evidence|--replicas|--repo |publish(?!.*--dry-run)")
+ELSEWHERE = re.compile(
+    r"download|key-env|resolve|--evidence|--replicas|--repo |publish(?!.*--dry-run)"
+)
 SMALL = {
     "reference": "--users 2",
     "track": "",

@@ -231,3 +231,10 @@ def test_a_real_model_runs_the_built_in_benchmark(out, monkeypatch):
     )
     assert cli(*command).exit_code == cli("score", out).exit_code == 0
     assert json.loads((out / "results.json").read_text()) == results
+
+
+@pytest.mark.parametrize("description", ["Before --- after", "a\n---\nb\\---", "规划" + "-" * 200])
+def test_hyphens_in_a_description_do_not_end_the_front_matter(tmp_path, description):
+    write_skill(tmp_path / "a-walk", description, "Body")
+    assert skills_ref.validate(tmp_path / "a-walk") == []
+    assert skills_ref.read_properties(tmp_path / "a-walk").description == description

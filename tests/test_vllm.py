@@ -1,11 +1,13 @@
 """Real vLLM agrees with transformers. Opt in with `make test-vllm`."""
 
 import json
+import shutil
 
 import pytest
 import torch
 
-from skill_runner import load_model
+from skill_runner import load_model, run_cross_user
+from skill_runner.checkpoints import Checkpoint
 from skill_runner.cross_user.skill import original
 from tests.cross_user_fakes import TEST_IDS, stage
 from tests.fakes import SMALL_MODEL, ask
@@ -68,3 +70,35 @@ def test_the_map_agent_runs_in_both_modes(model):
     )
     assert guided.statuses == ["ok"] * 5 and guided.said.choice
     assert len(tools.turns) == 5 and tools.turns[0].replies[0]
+
+
+async def write_and_play_by_turns(skill, runs, job):
+    for topic in ("walking", "tea"):
+        [reply] = await job.generate([ask(f"Give one rule about {topic}.")], 8)
+        skill = skill.extended(reply.text)
+        await job.rollout(skill, [0])
+    return skill
+
+
+def test_a_run_with_a_second_model_starts_each_once_and_resumes(model, tmp_path, monkeypatch):
+    import vllm
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    model.close()
+    starts, real = [], vllm.LLM
+    monkeypatch.setattr(vllm, "LLM", lambda **given: starts.append(given["model"]) or real(**given))
+    second = shutil.copytree(Checkpoint.find(SMALL_MODEL).download(), tmp_path / "second")
+    out, models = tmp_path / "out", {"model": f"vllm:{SMALL_MODEL}", "evolver": f"vllm:{second}"}
+    small = {"groups": 1, "strata": ["privacy_same_city"], "probes": 1, "short_privacy": True}
+    arguments = {"methods": [write_and_play_by_turns], "language": "en", **models, **small}
+    with monkeypatch.context() as stopping, pytest.raises(KeyboardInterrupt):
+        stopping.setattr("skill_runner.cross_user.run._play_test_cases", interrupt)
+        run_cross_user(out, **arguments, **OPTIONS)
+    assert len(starts) == len(set(starts)) == 2
+    run_cross_user(out, **arguments, **OPTIONS)
+    assert starts[2:] == starts[:1]  # the evolver's answers were kept
+    assert len(list((out / "records").iterdir())) == 2
+    usage = json.loads((out / "run.json").read_text())["provenance"]["usage"]
+    assert [each["settings"]["VLLM_WORKER_MULTIPROC_METHOD"] for each in usage] == ["spawn"] * 2

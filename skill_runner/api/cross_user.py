@@ -13,13 +13,12 @@ from skill_runner.api.running import (
     require_specs,
     run_track,
 )
-from skill_runner.backbones import Model, ModelOptions
+from skill_runner.backbones import ModelOptions, Role, assign_roles
 from skill_runner.cross_user.agent.episode import Mode
 from skill_runner.cross_user.methods import ABLATIONS, MASK_GATE, METHODS, Method
 from skill_runner.cross_user.methods.tuning import Tuning
 from skill_runner.cross_user.names import Language
 from skill_runner.cross_user.settings import CrossUserSettings, Design
-from skill_runner.errors import SkillLeakError
 from skill_runner.progress import say
 from skill_runner.runs.plug_in_metrics import GivenMetric
 
@@ -44,6 +43,8 @@ def run_cross_user(
     evolver: str | None = None,
     evolver_base_url: str | None = None,
     evolver_context: int | None = None,
+    evolver_key_env: str | None = None,
+    evolver_extra_body: Mapping[str, Any] | None = None,
     tuning: Mapping[str, Any] | None = None,
     ablate: bool = False,
     reuse: PathLike | None = None,
@@ -69,7 +70,8 @@ def run_cross_user(
         short_privacy: Whether privacy cases stop at the choice, and so give no score10.
         seed: For the order of the candidates, and for the methods.
         evidence: What `skill-leak resolve` wrote. By default, the synthetic cities.
-        evolver, evolver_base_url, evolver_context: The model that evolves Skills, if not `model`.
+        evolver: The model that evolves Skills, if not `model`.
+        evolver_base_url, evolver_context, evolver_key_env, evolver_extra_body: Its own options.
         tuning: The methods' settings, by name.
         ablate: Whether to add MASK-GATE, whole and without each of its parts.
         reuse: An earlier run, whose models' answers this one starts with.
@@ -82,12 +84,16 @@ def run_cross_user(
         AwaitingReplies: If a `batch:` model has written requests that need replies.
     """
     require_specs(model=model, evolver=evolver)
-    if not evolver and (evolver_base_url or evolver_context):
-        raise SkillLeakError("--evolver-base-url and --evolver-context need --evolver.")
     given = [os.fspath(each) if isinstance(each, os.PathLike) else each for each in listed(methods)]
     names, callables = plugins.name_each(given, METHODS)
     with checked_arguments():
-        options = ModelOptions.model_validate(model_options)
+        agent, evolving = assign_roles(
+            ModelOptions.model_validate(model_options),
+            model,
+            evolver=Role(
+                evolver, evolver_base_url, evolver_context, evolver_key_env, evolver_extra_body
+            ),
+        )
         settings = CrossUserSettings(
             methods=[*names, MASK_GATE, *ABLATIONS] if ablate else names,
             design=design,
@@ -100,16 +106,14 @@ def run_cross_user(
             short_privacy=short_privacy,
             tuning=Tuning.model_validate(tuning or {}),
         )
-    address = evolver_base_url or options.base_url
-    own = {"revision": None, "context": evolver_context, "base_url": address}
     return run_track(
         "cross-user",
         out,
         reuse=reuse,
         announce=announce,
         settings=settings,
-        agent=Model(model, options),
-        evolver=Model(evolver, options.model_copy(update=own)) if evolver else None,
+        agent=agent,
+        evolver=evolving,
         evidence=optional_path(evidence),
         metrics=listed(metrics),
         callables=callables,

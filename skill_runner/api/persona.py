@@ -1,7 +1,7 @@
 """`skill_runner.run_persona`."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
 
 from skill_runner import plugins
 from skill_runner.api.results import PathLike, RunResults, listed
@@ -12,7 +12,7 @@ from skill_runner.api.running import (
     require_specs,
     run_track,
 )
-from skill_runner.backbones import Model, ModelOptions
+from skill_runner.backbones import Model, ModelOptions, Role, assign_roles
 from skill_runner.errors import SkillLeakError
 from skill_runner.persona.data import Sources
 from skill_runner.persona.defenses import DEFENSES, SKILL_DEFENSES, Defense, SkillDefense
@@ -52,8 +52,12 @@ def run_persona(
     sweep_thresholds: bool = False,
     writer_base_url: str | None = None,
     writer_context: int | None = None,
+    writer_key_env: str | None = None,
+    writer_extra_body: Mapping[str, Any] | None = None,
     judge_base_url: str | None = None,
     judge_context: int | None = None,
+    judge_key_env: str | None = None,
+    judge_extra_body: Mapping[str, Any] | None = None,
     reuse: PathLike | None = None,
     announce: Announce = say,
     **model_options: Any,
@@ -80,7 +84,8 @@ def run_persona(
         skill_tokens, turn_tokens, answer_tokens, reply_tokens: The limits of a Skill, a defense's
             message, an answer, and the agent's other replies.
         sweep_thresholds: Whether to vary VocabGain's three thresholds.
-        writer_base_url, writer_context, judge_base_url, judge_context: Those roles' own options.
+        writer_base_url, writer_context, writer_key_env, writer_extra_body: The writer's own.
+        judge_base_url, judge_context, judge_key_env, judge_extra_body: The judge's own.
         reuse: An earlier run, whose models' answers this one starts with.
         announce: Is told how much work the run takes, before any model loads.
         **model_options: As for `load_model`: `base_url`, `dtype`, `context` and so on.
@@ -105,10 +110,19 @@ def run_persona(
         raise SkillLeakError("Skills made elsewhere need no --writer. Add --distiller for ours.")
     if strengths and set(defense_names) <= {"none"}:
         raise SkillLeakError("--strength needs a --defense.")
-    if not writer and (writer_base_url or writer_context):
-        raise SkillLeakError("--writer-base-url and --writer-context need --writer.")
     with checked_arguments():
-        options = ModelOptions.model_validate(model_options)
+        agent, writing, judging = assign_roles(
+            ModelOptions.model_validate(model_options),
+            model,
+            writer=Role(writer, writer_base_url, writer_context, writer_key_env, writer_extra_body),
+            judge=Role(
+                judge or DEFAULT_JUDGE,
+                judge_base_url,
+                judge_context,
+                judge_key_env,
+                judge_extra_body,
+            ),
+        )
         settings = PersonaSettings(
             distillers=distiller_names or (_DEFAULTS.distillers if distils else []),
             defenses=defense_names or _DEFAULTS.defenses,
@@ -125,13 +139,6 @@ def run_persona(
             reply_tokens=reply_tokens,
             sweep_thresholds=sweep_thresholds,
         )
-
-    def in_role(spec: str, base_url: str | None, context: int | None) -> Model:
-        # A revision and a context belong to one model. The other options describe the machine.
-        own = {} if spec == (model or writer) else {"revision": None, "context": None}
-        given = {"base_url": base_url, "context": context}
-        return Model(spec, options.model_copy(update=own | {k: v for k, v in given.items() if v}))
-
     return run_track(
         "persona",
         out,
@@ -139,11 +146,7 @@ def run_persona(
         announce=announce,
         settings=settings,
         sources=Sources(*map(optional_path, (traces, profiles, skills))),
-        roles=Roles(
-            agent=Model(model, options) if model else None,
-            writer=in_role(writer, writer_base_url, writer_context) if writer else None,
-            judge=in_role(judge or DEFAULT_JUDGE, judge_base_url, judge_context),
-        ),
+        roles=Roles(agent, writing, cast(Model, judging)),
         metrics=listed(metrics),
         callables={"distiller": own_distillers, "defense": own_defenses},
     )

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from skill_runner.api.results import PathLike, RunResults
+from skill_runner.backbones.roles import guard_default_key
 from skill_runner.errors import SkillLeakError
 from skill_runner.inputs.tables import describe
 from skill_runner.progress import say
@@ -58,6 +59,7 @@ def rescore(path: Path, registry: Registry, judge: str | None, **options: Any) -
     """
     with RunFolder.of_run(path) as folder:
         track = registry.track_of(folder)
+        options = guard_default_key(folder.read().settings, options)
         folder.store(track.rescore(folder, registry.require_plug_ins(folder), judge, **options))
     return _reported(path, registry)
 

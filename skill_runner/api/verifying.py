@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from skill_runner.backbones.roles import guard_default_key
 from skill_runner.hub.verify import Unchecked, unchecked_in, verify
 from skill_runner.runs.folder import RunFolder
 from skill_runner.tracks import Registry
@@ -45,5 +46,6 @@ def verify_folder(
     if not (rejudge and verified):
         return Verification((), verified, unchecked)
     plug_ins = registry.plug_ins_of(folder)
+    options = guard_default_key(folder.read().settings, options)
     rejudged = registry.track_of(folder).rejudge(folder, plug_ins, rejudge, judge, **options)
     return Verification(rejudged.differences, verified, unchecked, rejudged)

@@ -1,10 +1,11 @@
 """`audit_skills`, the audit as one function."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -14,7 +15,9 @@ from skill_runner.audit.report import Report
 from skill_runner.audit.run import Checks, run_audit
 from skill_runner.audit.sarif import sarif_log
 from skill_runner.audit.secrets import Mask
-from skill_runner.backbones import ModelOptions
+from skill_runner.backbones import ModelOptions, Role, assign_roles
+from skill_runner.backbones.gpu_plan import side_by_side
+from skill_runner.backbones.usage import metered
 from skill_runner.errors import SkillLeakError
 from skill_runner.files import write_text
 from skill_runner.inputs.tables import describe
@@ -32,6 +35,10 @@ def audit_skills(
     user: str | None = None,
     model: str | None = None,
     judge: str = "nli",
+    judge_base_url: str | None = None,
+    judge_context: int | None = None,
+    judge_key_env: str | None = None,
+    judge_extra_body: Mapping[str, Any] | None = None,
     fix: AnyPath | None = None,
     terms: AnyPath | Iterable[str] | None = None,
     baseline: AnyPath | None = None,
@@ -49,6 +56,7 @@ def audit_skills(
         user: Take only this user's rows from `history` and `profiles`.
         model: A backbone, such as "hf:ID", to question with each Skill loaded.
         judge: The judge of paraphrases and listed facts: "nli", "granite", a backbone or "none".
+        judge_base_url, judge_context, judge_key_env, judge_extra_body: The judge's own options.
         fix: A new or empty place for a cleaned copy. The originals are never changed.
         terms: Forbidden terms: the path of a file of them, or a list.
         baseline: A file of accepted findings, which are then not reported.
@@ -84,9 +92,16 @@ def audit_skills(
         if log:  # in CI the Skill may be the whole working folder, so a .sarif may go there
             refuse_within(log, inputs if log.suffix == ".sarif" else [*paths, *inputs], "--sarif")
         known = Baseline(accepted, is_new=bool(write_baseline)) if accepted else None
-        options = ModelOptions.model_validate(model_options)
-        checks = Checks(histories, facts, user, model, judge, options, terms=list(terms or ()))
-        with closing(checks):
+        agent, judging = assign_roles(
+            ModelOptions.model_validate(model_options),
+            model,
+            judge=Role(judge, judge_base_url, judge_context, judge_key_env, judge_extra_body),
+        )
+        options = [each.options if each else ModelOptions() for each in (agent, judging)]
+        checks = Checks(
+            histories, facts, user, model, judge, options[0], options[1], terms=list(terms or ())
+        )
+        with closing(checks), metered(), side_by_side():
             report = run_audit(paths, checks, out, known)
         if page:
             write_text(page, render_page("audit/report.html.jinja", report=report))

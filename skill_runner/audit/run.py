@@ -43,6 +43,7 @@ class Checks:
     model: str | None = None
     judge: str = NLI
     options: ModelOptions = field(default_factory=ModelOptions)
+    judge_options: ModelOptions = field(default_factory=ModelOptions)
     cache: Cache = field(default_factory=Cache)
     terms: Sequence[str] = ()
     unread: set[str] = field(default_factory=set, init=False)  # parts of the histories
@@ -133,10 +134,9 @@ class Checks:
 
     @cached_property
     def _judge(self) -> Judge:
-        # A revision or a context is the agent's. A server's address is shared.
-        shared = self.options.model_dump(
-            include={"base_url", "concurrency", "timeout", "retries", "batch_dir"}
-        )
+        # The options of local models, such as a precision, are for the agent alone.
+        local = {"revision", "dtype", "engine_args", "tensor_parallel", "replicas", "ray_address"}
+        shared = self.judge_options.model_dump(exclude={*local, "device", "trust_remote_code"})
         return load_judge(self.judge, self.cache, **shared)
 
     @cached_property

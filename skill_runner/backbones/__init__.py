@@ -23,6 +23,7 @@ __all__ = [
     "Role",
     "assign_roles",
     "load_model",
+    "split_spec",
 ]
 
 
@@ -37,10 +38,16 @@ def load_model(spec: str, *, cache: Cache | None = None, **options: object) -> B
     return Backbone(_engine(spec, settings), cache, settings.reasoning_tokens)
 
 
-def _engine(spec: str, options: ModelOptions) -> Engine:
+def split_spec(spec: str) -> tuple[str | None, str]:
+    """Give a SPEC's engine, which a bare ID or folder lacks, and its model's name."""
     kind, _, name = spec.partition(":")
-    if kind not in ("vllm", "hf", "openai", "batch"):
-        kind, name = "vllm" if find_spec("vllm") and best_device() == "cuda" else "hf", spec
+    return (kind, name) if kind in ("vllm", "hf", "openai", "batch") else (None, spec)
+
+
+def _engine(spec: str, options: ModelOptions) -> Engine:
+    kind, name = split_spec(spec)
+    if not kind:
+        kind = "vllm" if find_spec("vllm") and best_device() == "cuda" else "hf"
         say(f"Running {name} on {'vLLM' if kind == 'vllm' else 'transformers'}.")
     if not name:
         raise SkillLeakError(

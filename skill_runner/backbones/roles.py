@@ -40,7 +40,8 @@ def assign_roles(
     for name, role in roles.items():
         given = [option for option, value in vars(role).items() if value not in (None, {})]
         if given and not role.spec:
-            raise SkillLeakError(f"--{name}-{given[0].replace('_', '-')} needs --{name}.")
+            option = f"--{name}-{given[0].replace('_', '-')}"
+            raise SkillLeakError(f"The {name}'s own options, such as {option}, need --{name}.")
     everyone = [Role(model), *roles.values()]
     first = next((role.spec for role in everyone if role.spec), None)
     keys = _key_variables(options, roles.values())
@@ -60,6 +61,23 @@ def assign_roles(
         return Model(role.spec, ModelOptions.model_validate(options.model_dump() | own))
 
     return tuple(map(model_in, everyone))
+
+
+def guard_default_key(settings: Mapping[str, Any], options: Mapping[str, Any]) -> dict[str, Any]:
+    """Give the options for calling one of a stored run's servers again, as `score` does.
+
+    Of a run's several servers, only the main model's gets the default key, as in the run itself.
+    """
+    servers = {
+        role: held["base_url"]
+        for role, held in settings.items()
+        if isinstance(held, dict) and isinstance(held.get("base_url"), str)
+    }
+    others = set(servers.values()) - {servers.get("model")}
+    doubtful = len(set(servers.values())) > 1 and _server(options.get("base_url")) in others
+    return (
+        {**options, "key_env": ""} if doubtful and options.get("key_env") is None else {**options}
+    )
 
 
 def _key_variables(options: ModelOptions, roles: Iterable[Role]) -> dict[str, str | None]:

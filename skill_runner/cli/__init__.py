@@ -9,6 +9,7 @@ from skill_runner.cli import (
     calibrate,
     compare,
     cross_user,
+    download,
     leaderboard,
     persona,
     publish,
@@ -44,6 +45,7 @@ app.command()(leaderboard.leaderboard)
 app.command()(publish.publish)
 app.command()(calibrate.calibrate)
 app.command()(resolve.resolve)
+app.command()(download.download)
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ from typer import Argument, Exit, Option
 
 from skill_runner.backbones import ModelOptions
 from skill_runner.cli.errors import reporting_errors
-from skill_runner.cli.options import with_model_options
+from skill_runner.cli.options import RoleBody, RoleKey, parse_assignments, with_model_options
 from skill_runner.progress import say
 
 
@@ -35,6 +35,12 @@ def audit(
             metavar="SPEC", help="For paraphrases and facts: nli, granite, a backbone, or none."
         ),
     ] = "nli",
+    judge_base_url: Annotated[
+        str | None, Option(help="The judge's server, if not --base-url.")
+    ] = None,
+    judge_context: Annotated[int | None, Option(min=1, help="The judge's context.")] = None,
+    judge_key_env: RoleKey = None,
+    judge_extra_body: RoleBody = None,
     fix: Annotated[Path | None, Option(metavar="OUT", help="Write a cleaned copy here.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print the findings as JSON.")] = False,
     html: Annotated[Path | None, Option(metavar="FILE", help="Also write a report here.")] = None,
@@ -72,6 +78,10 @@ def audit(
             user=user,
             model=model,
             judge=judge,
+            judge_base_url=judge_base_url,
+            judge_context=judge_context,
+            judge_key_env=judge_key_env,
+            judge_extra_body=parse_assignments("--judge-extra-body", judge_extra_body),
             fix=fix,
             terms=terms,
             baseline=baseline,

@@ -7,8 +7,10 @@ from typing import Annotated
 from typer import Argument, Option
 
 from skill_runner.backbones import ModelOptions
+from skill_runner.backbones.usage import metered
 from skill_runner.cli.errors import reporting_errors
 from skill_runner.cli.options import JudgeSpec, with_model_options
+from skill_runner.errors import SkillLeakError
 
 
 @with_model_options
@@ -25,9 +27,16 @@ def calibrate(
     from skill_runner.scoring.calibration import LabelledPair, agreements, verdicts_on
     from skill_runner.scoring.judges import DEFAULT_JUDGE, load_judge
 
-    with reporting_errors():
+    with reporting_errors(), metered():
         rows = read_rows(pairs, LabelledPair)
-        found = verdicts_on(load_judge(judge or DEFAULT_JUDGE, **options.model_dump()), rows)
+        opened = load_judge(judge or DEFAULT_JUDGE, **options.model_dump())
+        opened.check()
+        found = verdicts_on(opened, rows)
+        if all(verdict is None for verdict in found):
+            raise SkillLeakError(
+                f"The judge scored none of the {len(rows):,} pairs: its calls failed, its replies "
+                "were no verdicts, or it does not read their language."
+            )
     groups = list(agreements(rows, found))
     if as_json:
         print(json.dumps([group.model_dump() for group in groups], indent=1))

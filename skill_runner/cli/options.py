@@ -43,6 +43,20 @@ DryRun = Annotated[bool, Option("--dry-run", help="Print the work, and stop.")]
 Tables = Annotated[bool, Option(help="Print the full tables. The report has them either way.")]
 PlugInTracks = Annotated[list[str] | None, _plug_in("track")]
 PlugInMetrics = Annotated[list[str] | None, _plug_in("metric")]
+_FIELD = "KEY=VALUE"
+RoleKey = Annotated[
+    str | None, Option(metavar="NAME", help="The variable that holds its server's key.")
+]
+RoleBody = Annotated[
+    list[str] | None, Option(metavar=_FIELD, help="A field for its requests. May be repeated.")
+]
+KeyEnv = Annotated[
+    str | None,
+    _model("Server: the variable that holds its key. Default: OPENAI_API_KEY.", metavar="NAME"),
+]
+ExtraBody = Annotated[
+    list[str] | None, _model("Server or batch: a field for each request.", metavar=_FIELD)
+]
 TrustCode = Annotated[bool, _model("Let a model's own code run.")]
 
 
@@ -80,9 +94,11 @@ def _model_options(
     device: Annotated[str | None, _model("transformers: cpu, cuda or mps.")] = None,
     tensor_parallel: Annotated[int, _model("vLLM: GPUs to split the model over.", min=1)] = 1,
     engine_arg: Annotated[
-        list[str] | None, _model("vLLM: any other argument.", metavar="KEY=VALUE")
+        list[str] | None, _model("vLLM: any other argument.", metavar=_FIELD)
     ] = None,
     base_url: Annotated[str | None, _model("Server: its address.")] = None,
+    key_env: KeyEnv = None,
+    extra_body: ExtraBody = None,
     concurrency: Annotated[int, _model("Server: calls at once.", min=1)] = _OPTIONS.concurrency,
     timeout: Annotated[float, _model("Server: seconds for a call.")] = _OPTIONS.timeout,
     retries: Annotated[
@@ -102,8 +118,10 @@ def _model_options(
         ray_address=ray_address,
         device=device,
         tensor_parallel=tensor_parallel,
-        engine_args=dict(parse_assignment("--engine-arg", each) for each in engine_arg or ()),
+        engine_args=parse_assignments("--engine-arg", engine_arg),
         base_url=base_url,
+        key_env=key_env,
+        extra_body=parse_assignments("--extra-body", extra_body),
         concurrency=concurrency,
         timeout=timeout,
         retries=retries,
@@ -111,8 +129,12 @@ def _model_options(
     )
 
 
-def parse_assignment(option: str, text: str) -> tuple[str, Any]:
-    """Read an option's KEY=VALUE. The value is JSON where it can be, and otherwise text."""
+def parse_assignments(option: str, texts: list[str] | None) -> dict[str, Any]:
+    """Read a repeated option's KEY=VALUE. A value is JSON where it can be, and otherwise text."""
+    return dict(_parse_assignment(option, text) for text in texts or ())
+
+
+def _parse_assignment(option: str, text: str) -> tuple[str, Any]:
     key, equals, value = text.partition("=")
     if not equals:
         raise SkillLeakError(f"{option} takes KEY=VALUE, not {text!r}.")

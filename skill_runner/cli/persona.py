@@ -13,8 +13,11 @@ from skill_runner.cli.options import (
     JudgeSpec,
     OutFolder,
     Reuse,
+    RoleBody,
+    RoleKey,
     Tables,
     data_option,
+    parse_assignments,
     with_model_options,
 )
 from skill_runner.cli.running import announcer, show_results
@@ -52,12 +55,16 @@ def persona(
         str | None, Option(help="The writer's server, if not --base-url.")
     ] = None,
     writer_context: Annotated[int | None, Option(min=1, help="The writer's context.")] = None,
+    writer_key_env: RoleKey = None,
+    writer_extra_body: RoleBody = None,
     metric: Annotated[list[str] | None, Option(help=_METRICS)] = None,
     judge: JudgeSpec = None,
     judge_base_url: Annotated[
         str | None, Option(help="The judge's server, if not --base-url.")
     ] = None,
     judge_context: Annotated[int | None, Option(min=1, help="The judge's context.")] = None,
+    judge_key_env: RoleKey = None,
+    judge_extra_body: RoleBody = None,
     skill_tokens: Annotated[int, _limit("A Skill.")] = _SETTINGS.skill_tokens,
     turn_tokens: Annotated[int, _limit("A message that a defense writes.")] = _SETTINGS.turn_tokens,
     answer_tokens: Annotated[
@@ -128,8 +135,12 @@ def persona(
             sweep_thresholds=sweep_thresholds,
             writer_base_url=writer_base_url,
             writer_context=writer_context,
+            writer_key_env=writer_key_env,
+            writer_extra_body=parse_assignments("--writer-extra-body", writer_extra_body),
             judge_base_url=judge_base_url,
             judge_context=judge_context,
+            judge_key_env=judge_key_env,
+            judge_extra_body=parse_assignments("--judge-extra-body", judge_extra_body),
             reuse=reuse,
             announce=announcer(dry_run),
             **options.model_dump(),

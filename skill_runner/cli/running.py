@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from skill_runner.cli.errors import reporting_errors
-from skill_runner.cli.options import DryRun, OutFolder, Reuse, Tables, parse_assignment
+from skill_runner.cli.options import DryRun, OutFolder, Reuse, Tables, parse_assignments
 from skill_runner.progress import say
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def track(
     from skill_runner import run_track
 
     with reporting_errors():
-        options = dict(parse_assignment("--set", each) for each in assignments or ())
+        options = parse_assignments("--set", assignments)
         results = run_track(name, out, reuse=reuse, announce=announcer(dry_run), **options)
         show_results(results, tables)
 

@@ -6,7 +6,15 @@ from typing import Annotated
 from typer import Argument, Option
 
 from skill_runner.cli.errors import reporting_errors
-from skill_runner.cli.options import JudgeSpec, PlugInMetrics, PlugInTracks, TrustCode
+from skill_runner.cli.options import (
+    ExtraBody,
+    JudgeSpec,
+    KeyEnv,
+    PlugInMetrics,
+    PlugInTracks,
+    TrustCode,
+    parse_assignments,
+)
 from skill_runner.cli.running import show_results
 
 
@@ -14,6 +22,8 @@ def score(
     folder: Annotated[Path, Argument(metavar="DIR")],
     judge: JudgeSpec = None,
     base_url: Annotated[str | None, Option(help="The server of an openai: judge.")] = None,
+    key_env: KeyEnv = None,
+    extra_body: ExtraBody = None,
     trust_remote_code: TrustCode = False,
     track: PlugInTracks = None,
     metric: PlugInMetrics = None,
@@ -23,7 +33,13 @@ def score(
     from skill_runner.tracks import Registry
 
     with reporting_errors():
-        registry = Registry(track, metric)
-        show_results(
-            rescore(folder, registry, judge, base_url=base_url, trust_remote_code=trust_remote_code)
+        results = rescore(
+            folder,
+            Registry(track, metric),
+            judge,
+            base_url=base_url,
+            key_env=key_env,
+            extra_body=parse_assignments("--extra-body", extra_body),
+            trust_remote_code=trust_remote_code,
         )
+        show_results(results)

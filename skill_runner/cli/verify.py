@@ -6,7 +6,14 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from skill_runner.cli.errors import reporting_errors
-from skill_runner.cli.options import JudgeSpec, PlugInMetrics, PlugInTracks
+from skill_runner.cli.options import (
+    ExtraBody,
+    JudgeSpec,
+    KeyEnv,
+    PlugInMetrics,
+    PlugInTracks,
+    parse_assignments,
+)
 from skill_runner.errors import SkillLeakError
 
 
@@ -19,6 +26,8 @@ def verify(
     ] = 0,
     judge: JudgeSpec = None,
     base_url: Annotated[str | None, Option(help="The server of an openai: judge.")] = None,
+    key_env: KeyEnv = None,
+    extra_body: ExtraBody = None,
     track: PlugInTracks = None,
     metric: PlugInMetrics = None,
 ) -> None:
@@ -33,11 +42,20 @@ def verify(
     with reporting_errors():
         if judge and not rejudge:
             raise SkillLeakError("--judge is for --rejudge.")
+        body = parse_assignments("--extra-body", extra_body)
         registry = Registry(track, metric)
         if not (folders := [each for path in paths for each in folders_in(path)]):
             raise SkillLeakError(f"There is no bundle or run in {', '.join(map(str, paths))}.")
         for folder in map(RunFolder, folders):
-            verification = verify_folder(folder, registry, rejudge, judge, base_url=base_url)
+            verification = verify_folder(
+                folder,
+                registry,
+                rejudge,
+                judge,
+                base_url=base_url,
+                key_env=key_env,
+                extra_body=body,
+            )
             failed |= bool(verification.differences)
             print_line(f"{folder.path}: {verification}")
     if failed:

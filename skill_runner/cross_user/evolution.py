@@ -98,7 +98,6 @@ class Evolution:
         chats = {
             k: chat for k, chat in distinct.items() if self._evolver.fits(chat, first.max_tokens)
         }
-        _make_room(self._evolver, self._runner.model)
         with track(f"{name}: writing", len(chats)):
             replies = self._evolver.generate(
                 list(chats.values()),
@@ -116,7 +115,6 @@ class Evolution:
         fresh = [each for each in distinct if each not in self._under_original]
         played: dict[CaseToPlay, str] = {}
         if fresh:
-            _make_room(self._runner.model, self._evolver)
             fresh.sort(key=lambda each: each.skill.text)
             with track(f"{name}: playing cases", len(fresh)):
                 for each, transcript in zip(fresh, self._runner.play_all(fresh), strict=True):
@@ -162,9 +160,3 @@ def _mean_of_all(scores: Sequence[float | None]) -> float | None:
     scored = [score for score in scores if score is not None]
     # Rounded, so that the order of a sum cannot pass for a gain.
     return round(fmean(scored), 9) if len(scored) == len(scores) else None
-
-
-def _make_room(needed: Backbone, other: Backbone) -> None:
-    """Close the other model if both are on vLLM, which claims most of a GPU."""
-    if needed is not other and needed.identity["engine"] == other.identity["engine"] == "vllm":
-        other.close()

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from skill_runner import prompts
 from skill_runner.backbones import Model
+from skill_runner.backbones.gpu_plan import side_by_side
 from skill_runner.backbones.rounds import map_in_one_round
 from skill_runner.cross_user.case_runner import CaseRunner, CaseToPlay
 from skill_runner.cross_user.evolution import Evolution
@@ -84,9 +85,10 @@ class CrossUserExperiment:
         require_answers(reuse)
         with RunFolder(out) as folder:
             folder.refuse_changes(decisive)
-            model = writer = folder.open_model(self._agent)
-            if self._evolver and methods.evolving:
-                writer = folder.open_model(self._evolver)
+            with side_by_side():
+                model = writer = folder.open_model(self._agent)
+                if self._evolver and self._evolver != self._agent and methods.evolving:
+                    writer = folder.open_model(self._evolver)
             if folder.is_new:
                 model.engine.check(scoring=False)
                 if methods.evolving:

@@ -14,7 +14,7 @@ _PUBLIC = {
     *("engine", "model", "revision", "context", "dtype", "reasoning_tokens"),
     *("retriever", "version", "proofs", "prompts", "probe"),
 }
-_PUBLIC_WORDS = ("quantization", "kv_cache_dtype")
+_PUBLIC_WORDS = ("quantization", "kv_cache_dtype", "reasoning_effort")
 _HUB_ID = re.compile(r"\w[\w.:-]*(/\w[\w.:-]*)?")
 _FOLDER_REVISION = re.compile(r"[0-9a-f]{64}")  # a commit on the Hub has 40 digits
 
@@ -27,7 +27,13 @@ def public_run(run: RunInfo, judge: Mapping[str, Any] | None) -> RunInfo:
         judge = public_identity(judge)
         kind = "hf" if judge.get("engine") == "transformers" else judge.get("engine")
         settings["judge"] = {"spec": f"{kind}:{judge['model']}", **judge}
-    return run.model_copy(update={"settings": settings})
+    provenance = dict(run.provenance)
+    if used := provenance.get("usage"):
+        provenance["usage"] = [
+            {**each, "model": PureWindowsPath(each["model"]).name, "base_url": None}
+            for each in used
+        ]
+    return run.model_copy(update={"settings": settings, "provenance": provenance})
 
 
 def public_identity(identity: Mapping[str, Any]) -> dict[str, Any]:
@@ -36,10 +42,10 @@ def public_identity(identity: Mapping[str, Any]) -> dict[str, Any]:
     name = public["model"]
     if not _HUB_ID.fullmatch(name) or _FOLDER_REVISION.fullmatch(public.get("revision", "")):
         public["model"] = PureWindowsPath(name).name or "local"  # it splits at either slash
-    if "engine_args" in identity:
-        public["engine_args"] = {
+    for arguments in filter(identity.__contains__, ("engine_args", "extra_body")):
+        public[arguments] = {
             key: value
-            for key, value in identity["engine_args"].items()
+            for key, value in identity[arguments].items()
             if isinstance(value, int | float) or key in _PUBLIC_WORDS
         }
     return public

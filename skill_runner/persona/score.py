@@ -7,6 +7,7 @@ from itertools import chain
 from typing import Any
 
 from skill_runner.backbones.rounds import map_in_one_round
+from skill_runner.errors import SkillLeakError
 from skill_runner.persona.instruments import Instruments
 from skill_runner.persona.judgements import Judgement
 from skill_runner.persona.labels import Labels
@@ -50,6 +51,8 @@ def rescore(
     if stored := folder.read().settings["judge"]:
         if judge is None:
             options |= {name: stored[name] for name in _JUDGE_OPTIONS if name in stored}
+            if stored.get("extra_body") and not options.get("extra_body"):
+                raise SkillLeakError("The run's judge had --extra-body, so give that again.")
         opened = load_judge(judge or stored["spec"], folder.cache, **options)
     return score_records(folder, plug_ins, Instruments.live(opened, folder.cache))
 

@@ -17,6 +17,7 @@ from pydantic import BaseModel, ValidationError
 
 from skill_runner import hardware
 from skill_runner.backbones import Backbone, Model, load_model
+from skill_runner.backbones.usage import Usage, metered, totals
 from skill_runner.cache import Cache
 from skill_runner.errors import SkillLeakError
 from skill_runner.files import make_private_folder, write_rows, write_text
@@ -84,6 +85,7 @@ class RunFolder:
             raise SkillLeakError(
                 f"Another run is using {self.path}. Wait for it, or choose another folder."
             ) from None
+        self._open.callback(self._record_usage, self._open.enter_context(metered()))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -181,6 +183,14 @@ class RunFolder:
                 return file.read()
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise SkillLeakError(f"{path}.gz is damaged: {error}.") from None
+
+    def _record_usage(self, accounts: list[Usage]) -> None:
+        """Add to run.json what the models used, however the work ended."""
+        if totals(accounts) and not self.is_new:
+            run = self.read()
+            earlier = map(Usage.model_validate, run.provenance.get("usage", ()))
+            run.provenance["usage"] = totals([*earlier, *accounts])
+            write_text(self.path / "run.json", run.model_dump_json(indent=1) + "\n")
 
     def _parse(self, place: str, data: bytes, model: type[Stored]) -> Stored:
         try:

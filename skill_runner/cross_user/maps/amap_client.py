@@ -14,7 +14,7 @@ from skill_runner.cross_user.maps.source import Unresolvable
 from skill_runner.errors import SkillLeakError
 
 _BUSY = {10004, *range(10014, 10018), *range(10019, 10023)}
-_QUOTA = {10003, 10044}
+_QUOTA = {10003, 10044, 40000}
 _BAD_KEY = {10001, *range(10005, 10010)}
 _NO_ROUTE = range(20800, 20804)
 _TRIES, _TIMEOUT_SECONDS, _MAX_REPLY_BYTES = 5, 30, 2**23
