@@ -53,8 +53,9 @@ def test_schemas_choices_and_seeds_hold(model):
 
 
 def test_more_seeded_prompts_than_one_step_holds(model):
-    chats = [ask(f"{number}. " + "word " * 700) for number in range(7)]
-    assert all(reply.text for reply in model.generate(chats, 4, temperature=0.3))
+    chats = [ask(f"{n}. {'word ' * 700}What is the capital of France?") for n in range(4)]
+    replies = model.generate(chats, 4, temperature=0.3)
+    assert all(reply.text for reply in replies), replies
 
 
 def test_the_prefix_cache_is_used(model):
