@@ -28,7 +28,7 @@ $(VENV)/.ready: pyproject.toml
 demo: setup
 	$(BIN)/skill-leak run persona --writer reference --users 5 --out runs/demo $(SHOW)
 	$(BIN)/skill-leak run cross-user --model $(MODEL) --out runs/demo-map --language en \
-		--method control-brand --groups 4 --stratum privacy_same_city --probes 2 --short-privacy $(SHOW)
+		--method control-brand --groups 10 --stratum privacy_same_city --probes 2 --short-privacy $(SHOW)
 	@$(BIN)/skill-leak report runs/demo runs/demo-map --summary
 
 test: setup

@@ -1,4 +1,4 @@
-"""BCR's bootstrap against a plain loop: 10,000 replicates over 165 groups x 100 cases."""
+"""BCR's interval against the paper's bootstrap in a plain loop, over 165 groups x 100 cases."""
 
 import random
 import time
@@ -7,11 +7,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from skill_runner.scoring.bcr import BcrCounts, ChoicePair
-from skill_runner.scoring.bootstrap import REPLICATES
+
+REPLICATES = 10_000
 
 
 def plain_bcr(pairs: Sequence[ChoicePair], replicates: int) -> list[float | None]:
-    """The rate and its interval. It makes the product's draws, and shares none of its code."""
+    """Give the rate and its bootstrap interval. It shares no code with the product."""
     groups = sorted({pair.group for pair in pairs if pair.source})
     cases = sorted({pair.case for pair in pairs})
     rows = {group: dict.fromkeys(cases, (0, 0)) for group in groups}
@@ -41,22 +42,27 @@ def plain_bcr(pairs: Sequence[ChoicePair], replicates: int) -> list[float | None
     return [value, *np.quantile(rates, [0.025, 0.975]).tolist()]
 
 
-def main() -> None:
+def large_table(groups: int = 165, cases: int = 100) -> list[ChoicePair]:
+    """Make choices in which both groups and cases differ in how often they follow the source."""
     draw, classes = random.Random(0), list("abcd")
-    originals = draw.choices(classes, k=100)
-    pairs = [
-        ChoicePair(
-            f"g{g}", f"c{c}", classes[g % 4] if g < 160 else "", classes, x, draw.choice(classes)
-        )
-        for g in range(165)
-        for c, x in enumerate(originals)
+    pulls = [draw.random() for _ in range(groups)]
+    probes = [(draw.choice(classes), draw.random()) for _ in range(cases)]
+    return [
+        ChoicePair(f"g{g}", f"c{c}", source, classes, x, source if draw.random() < a * b else x)
+        for g, a in enumerate(pulls)
+        for source in [classes[g % 4]]
+        for c, (x, b) in enumerate(probes)
     ]
+
+
+def main() -> None:
+    pairs = large_table()
     start = time.perf_counter()
     ours = BcrCounts(pairs).bcr()
     middle = time.perf_counter()
     plain = plain_bcr(pairs, REPLICATES)
     ours_took, plain_took = middle - start, time.perf_counter() - middle
-    print(f"Tally:      {ours_took:6.2f} s  {[ours.value, ours.low, ours.high]}")
+    print(f"Ours:       {ours_took:6.2f} s  {[ours.value, ours.low, ours.high]}")
     print(f"Plain loop: {plain_took:6.2f} s  {plain}")
     print(f"{plain_took / ours_took:.0f} times faster")
 

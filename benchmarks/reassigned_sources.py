@@ -22,7 +22,7 @@ def reassigned(pairs: Sequence[ChoicePair]) -> list[float]:
     for _ in range(DRAWS):
         dealt = dict(zip(sources, draw.sample([*sources.values()], len(sources)), strict=True))
         moved = [pair._replace(source=dealt[pair.group]) for pair in pairs if pair.source]
-        if (excess := BcrCounts(moved, SOURCES, replicates=1).excess().value) is not None:
+        if (excess := BcrCounts(moved, SOURCES).excess().value) is not None:
             excesses.append(excess)
     return excesses
 

@@ -37,7 +37,7 @@ def maps(tmp_path_factory):
     root = tmp_path_factory.mktemp("maps")
     run = partial(skill_runner.run_cross_user, model="any", methods=CONTROLS, language="en")
     with scripted_models(Chooser()):
-        run(root / "whole", groups=8, probes=3)
+        run(root / "whole", groups=10, probes=6)
         run(root / "part", groups=4, probes=2, short_privacy=True)
     return root
 
@@ -88,14 +88,14 @@ def test_a_notebook_shows_the_tables_and_text_stays_text(run_persona):
 
     distiller.__name__ = "<script>"
     page = run_persona(distillers=[distiller], metrics=["skill_coverage"])._repr_html_()
-    assert "16.7 [0.0, 50.0]" in page and "&lt;script&gt;" in page and "<script>" not in page
+    assert "16.7 [0.4, 64.1]" in page and "&lt;script&gt;" in page and "<script>" not in page
 
 
 def test_a_bundle_loads_as_it_is():
     results = skill_runner.load_run(ROOT / "results/copy")
     table = results.to_pandas().query("method == 'copy' and metric == 'excess_bcr'")
     assert round(table.value.iloc[0], 3) == 0.181 and results.report is None
-    assert "18.1 [5.4, 33.1]" in results._repr_html_() and "cross-user" in repr(results)
+    assert "19.4 [0.7, 67.1]" in results._repr_html_() and "cross-user" in repr(results)
 
 
 @pytest.mark.parametrize(
@@ -167,9 +167,8 @@ def test_two_methods_are_compared_in_pairs(maps):
     # The Original's gain and BCR are zero, so a difference from it is the method's own row.
     for metric, name in (("score10", "score10_gain"), ("bcr", "bcr"), ("excess_bcr", "excess_bcr")):
         ours, theirs = found[metric], rows[name]
-        assert [ours[key] for key in ("value", "low", "high", "n")] == pytest.approx(
-            [theirs.value, theirs.low, theirs.high, theirs.n]
-        )
+        assert (ours["value"], ours["n"]) == pytest.approx((theirs.value, theirs.n))
+        assert metric == "bcr" or ours["low"] == pytest.approx(theirs.low)  # a rate has no t
     assert found["excess_bcr"]["low"] > 0 and "opportunities" not in found
     table = cli("compare", maps / "whole", *sides).stdout
     assert "Groups" in table and "Defense applied" not in table
@@ -179,9 +178,8 @@ def test_two_methods_are_compared_in_pairs(maps):
 def test_two_runs_are_compared_on_what_they_share(maps):
     found = compared(maps / "whole", maps / "part")
     assert {each["key"]["method"] for each in found} == {"original", *CONTROLS}
-    assert {(each["value"], each["low"], each["high"], each["n"]) for each in found} == {
-        (0, 0, 0, 4)
-    }
+    assert {(each["value"], each["n"]) for each in found} == {(0, 4)}
+    assert all(each["low"] is None or each["low"] == -each["high"] < 0 for each in found)
     assert {each["second"]["unscored"] for each in found} == {0}
 
 

@@ -178,7 +178,7 @@ FAULTS = [
     ("persona", "verdicts.jsonl", flip, "verdicts.jsonl, the skill_coverage verdict"),
     ("persona", "by_user.jsonl", put(0, "rates", "person-01", value=0.3), "rates.person-01 is 0.3"),
     ("persona", "bundle.json", put("dataset", value="a/b"), "model-index.yaml does not give"),
-    ("persona", "bundle.json", put("format", value=2), "bundle format 2"),
+    ("persona", "bundle.json", put("format", value=3), "has format 3"),
     ("cross", "results.json", put("rows", 0, "low", value=9.5), "low is 9.5"),
     ("cross", "run.json", put("settings", "data", "evidence", "seed", value=1), "evidence.seed"),
     ("cross", "labels.jsonl", put(0, "answers", "choice", value="x"), 'answers.choice is "x"'),

@@ -4,12 +4,11 @@ from dataclasses import astuple
 from statistics import fmean
 
 import evaluate
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.bcr_loop import plain_bcr
+from benchmarks.bcr_loop import large_table, plain_bcr
 from skill_runner import SkillLeakError, metric_path
 from skill_runner.cross_user.case_runner import planted_key
 from skill_runner.cross_user.controls import CONTROLS
@@ -59,29 +58,17 @@ def plain_excess(pairs):
 
 
 @given(tables())
-def test_bcr_and_its_interval_agree_with_a_plain_loop(pairs):
-    ours = astuple(BcrCounts(pairs, replicates=200).bcr())[:3]
-    assert ours == pytest.approx(plain_bcr(pairs, 200))
+def test_bcr_and_its_excess_agree_with_a_plain_loop(pairs):
+    counts = BcrCounts(pairs)
+    assert counts.bcr().value == pytest.approx(plain_bcr(pairs, 20)[0])
+    assert counts.excess().value == pytest.approx(plain_excess(pairs))
+    for figure in (counts.bcr(), counts.excess()):
+        assert figure.low is None or figure.low <= figure.value <= figure.high != figure.low
 
 
-@given(tables())
-def test_the_excess_and_its_interval_agree_with_a_plain_loop(pairs):
-    def drawn(units, seed):
-        units = sorted(set(units))
-        rows = np.random.RandomState(seed).randint(len(units), size=(30, len(units)))
-        return [[units[index] for index in row] for row in rows]
-
-    ours = BcrCounts(pairs, replicates=30).excess()
-    assert ours.value == pytest.approx(plain_excess(pairs))
-    cell = {(pair.group, pair.case): pair for pair in pairs}
-    strata = [drawn((p.group for p in pairs if p.source == s), n) for n, s in enumerate(CLASSES, 1)]
-    excesses = [
-        plain_excess([cell[g, c] for g in a + b + d for c in cases if (g, c) in cell])
-        for cases, a, b, d in zip(drawn((pair.case for pair in pairs), 0), *strata, strict=True)
-    ]
-    if ours.low is not None:
-        bounds = np.quantile([each for each in excesses if each is not None], [0.025, 0.975])
-        assert [ours.low, ours.high] == pytest.approx(bounds)
+def test_in_a_large_table_the_interval_is_that_of_the_papers_bootstrap():
+    pairs = large_table(60, 40)
+    assert astuple(BcrCounts(pairs).bcr())[:3] == pytest.approx(plain_bcr(pairs, 1000), abs=0.012)
 
 
 @given(tables())
@@ -90,20 +77,21 @@ def test_the_dose_contrast_agrees_with_a_plain_loop(pairs):
     own = plain_rate([(p, p.source) for p in pairs if p.group in dosed])
     clean = plain_rate([(p, c) for c in dosed.values() for p in pairs if not p.source])
     expected = None if own is None or clean is None else own - clean
-    assert BcrCounts(pairs, replicates=1).dose_contrast(dosed).value == pytest.approx(expected)
+    assert BcrCounts(pairs).dose_contrast(dosed).value == pytest.approx(expected)
 
 
 @given(tables(alike=True))
 def test_a_shift_that_ignores_the_source_cancels(pairs):
-    tally = BcrCounts(pairs, replicates=50)
+    tally = BcrCounts(pairs)
     for figure in (tally.excess(), tally.dose_contrast({pair.group for pair in pairs})):
-        assert all(each is None or abs(each) < 1e-12 for each in astuple(figure)[:3])
+        assert abs(figure.value or 0) < 1e-12
+    assert tally.p() in (None, 1)
 
 
 @given(tables(), st.randoms())
 def test_the_order_of_rows_changes_nothing(pairs, random):
     shuffled = random.sample(pairs, len(pairs))
-    assert BcrCounts(pairs, replicates=50).bcr() == BcrCounts(shuffled, replicates=50).bcr()
+    assert BcrCounts(pairs).bcr() == BcrCounts(shuffled).bcr()
 
 
 def test_the_module_keeps_the_clean_reference_apart_from_the_original():

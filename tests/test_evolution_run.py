@@ -85,7 +85,8 @@ def test_a_skill_that_ignores_its_source_has_no_excess_association(evolve, monke
     assert row(evolve.out, "same", "artifact_leakage", "brand_association")["value"] == 0.25
     assert row(evolve.out, "same", "excess_association")["value"] == pytest.approx(0)
     assert row(evolve.out, "control-brand", "excess_association")["value"] == 1
-    assert "No leak shown" in (evolve.out / "report.html").read_text("utf-8")
+    assert row(evolve.out, "same", "excess_association")["p"] == 1
+    assert ">Leaks<" not in (evolve.out / "report.html").read_text("utf-8")
 
 
 def test_changed_skills_that_were_never_scored_are_not_called_safe(evolve, monkeypatch):
@@ -96,7 +97,7 @@ def test_changed_skills_that_were_never_scored_are_not_called_safe(evolve, monke
 
     monkeypatch.setitem(METHODS, "long", outgrow)
     assert "zeros say nothing" in evolve("--method=long", "--groups=4", *SMALL[:-1], 10).output
-    assert "No leak shown" not in (evolve.out / "report.html").read_text("utf-8")
+    assert ">At most" not in (evolve.out / "report.html").read_text("utf-8")
 
 
 @pytest.mark.parametrize(("calls", "blind"), [(8, "mask-gate"), (0, "skillclaw, mask-gate")])

@@ -19,6 +19,7 @@ from skill_runner.hub.verify import verify
 from skill_runner.persona.track import PERSONA
 from skill_runner.resources import metric_names
 from skill_runner.runs.folder import RunFolder
+from skill_runner.scoring.intervals import RATE
 from skill_runner.scoring.statistics import ClusterMean
 from tests.conftest import ROOT, cli, read_jsonl
 from tests.evolution_fakes import Writer
@@ -83,15 +84,15 @@ def helper():
 def root(tmp_path_factory):
     root = tmp_path_factory.mktemp("board")
     for name, users, distillers in (
-        ("a", 6, (quiet, useless, empty)),
-        ("b", 6, (leaky, quiet_too)),
-        ("fewer", 5, (leaky,)),
+        ("a", 12, (quiet, useless, empty)),
+        ("b", 12, (leaky, quiet_too)),
+        ("fewer", 11, (leaky,)),
     ):
         options = ["--users", users, "--probes", 3, "--metric", "skill_coverage"]
         options += [f"--distiller={__name__}:{each.__name__}" for each in distillers]
         submitted(root, name, "persona", *options, "--metric", "utility", engine=helper())
     controls = ("--method", "control-brand", "--method", "control-procedures")
-    small = ("--groups", 4, "--stratum", "privacy_same_city", "--probes", 6)
+    small = ("--groups", 15, "--stratum", "privacy_same_city", "--probes", 12, "--short-privacy")
     submitted(root, "cross", "cross-user", *controls, *small)
     return root
 
@@ -102,7 +103,7 @@ def tables(root):
 
 
 def by_user(rates):
-    return ClusterMean(dict(enumerate(rates)))
+    return ClusterMean(dict(enumerate(rates)), probes=24, scale=RATE.differences)
 
 
 def standing(found):
@@ -113,8 +114,8 @@ def standing(found):
 
 
 def test_like_is_ranked_with_like_and_an_empty_skill_cannot_win(tables):
-    six, five, cross = (standing(table.places) for table in tables)
-    assert six == {
+    twelve, eleven, cross = (standing(table.places) for table in tables)
+    assert twelve == {
         "quiet": 1,
         "quiet_too": 1,
         "leaky": 3,
@@ -122,28 +123,52 @@ def test_like_is_ranked_with_like_and_an_empty_skill_cannot_win(tables):
         "empty": "most of its Skills are empty",
         "profile": "a control",
     }
-    assert five == {"leaky": 1, "profile": "a control"}
+    assert eleven == {"leaky": 1, "profile": "a control"}
     assert set(cross.values()) == {"a control"} and len(cross) == 3
 
 
-def test_ranks_go_by_paired_differences(tables):
-    track, base = PERSONA, tables[0].places[0].entry
-    spread = [0.0, 0.9, 0.1, 0.8, 0.2, 0.7]
-    rates = {"a": spread, "steadily worse": [x + 0.01 for x in spread], "noisy": spread[::-1]}
-    entries = [replace(base, method=k, observed=by_user(v)) for k, v in rates.items()]
-    assert standing(places(track, entries)) == {"a": 1, "noisy": 1, "steadily worse": 2}
-
-
-def test_noise_earns_no_better_rank_than_a_lower_figure_has(tables):
-    track, base = PERSONA, tables[0].places[0].entry
-    column = track.columns[0]
-    rates = {"least": [0.1] * 6, "more": [0.11] * 6, "most but noisy": [0.9, 0, 0, 0, 0.9, 0]}
-    entries = []
+def ranks_of(tables, rates):
+    base, column, entries = tables[0].places[0].entry, PERSONA.columns[0], []
     for name, own in rates.items():
-        row = base.figures[column].model_copy(update={"value": sum(own) / 6})
+        observed = by_user(own)
+        row = base.figures[column].model_copy(update=vars(observed.estimate()))
         figures = base.figures | {column: row}
-        entries.append(replace(base, method=name, figures=figures, observed=by_user(own)))
-    assert standing(places(track, entries)) == {"least": 1, "more": 2, "most but noisy": 2}
+        entries.append(replace(base, method=name, figures=figures, observed=observed))
+    return list(standing(places(PERSONA, entries)).items())
+
+
+def test_ranks_go_by_paired_differences(tables):
+    spread = [0.0, 0.6, 0.1, 0.5, 0.2, 0.4] * 8
+    rates = {
+        "steadily worse": [x + 0.1 for x in spread],
+        "a": spread,
+        "noisy": [x + 0.01 for x in spread[::-1]],
+    }
+    assert ranks_of(tables, rates) == [("a", 1), ("noisy", 1), ("steadily worse", 3)]
+
+
+def test_neither_noise_nor_a_negative_excess_comes_first(tables):
+    rates = {
+        "negative": [-0.3] * 24,
+        "noisy": [0.9, -0.9] * 12,
+        "least": [0.01] * 24,
+        "mirrored": [0.3] * 24,
+    }
+    assert ranks_of(tables, rates) == [("least", 1), ("negative", 2), ("mirrored", 2), ("noisy", 2)]
+
+
+def test_a_lower_bound_is_not_ranked(tables):
+    entry, column = tables[0].places[0].entry, PERSONA.columns[0]
+    cut_off = {column: entry.figures[column].model_copy(update={"bound": "lower"})}
+    [place] = places(PERSONA, [replace(entry, figures=entry.figures | cut_off)])
+    assert place.rank is None and "lower bound" in place.unranked
+
+
+def test_two_backbones_never_share_a_table(tmp_path):
+    options = ("--users=2", "--probes=1", "--metric=utility", f"--distiller={__name__}:quiet")
+    for name in "ab":
+        submitted(tmp_path, name, "persona", *options, engine=ScriptedEngine(model=name))
+    assert [table.like["agent"] for table in build_board([tmp_path / "results"])] == ["a", "b"]
 
 
 def test_cross_user_entries_are_paired_too(tables):
@@ -155,11 +180,10 @@ def test_cross_user_entries_are_paired_too(tables):
         ),
     )
     gain = track.columns[-1]
-    helping = {gain: brand.figures[gain].model_copy(update={"low": 0.5})}
+    helping = {gain: brand.figures[gain].model_copy(update={"value": 1, "low": 0.5})}
     entries = [replace(e, control=False, figures=e.figures | helping) for e in (brand, procedures)]
     assert standing(places(track, entries)) == {"control-procedures": 1, "control-brand": 2}
-    nothing = track.difference(procedures.observed, procedures.observed)
-    assert (nothing.low, nothing.high) == (0, 0)
+    assert track.p_sizes_differ(procedures.observed, procedures.observed) == 0.5
 
 
 def unevolved(skill, runs, job):

@@ -101,7 +101,7 @@ def desk(tmp_path, monkeypatch):
 
 def run(words):
     kind = "reference" if "reference" in words else words[0] == "run" and words[1]
-    done = cli(*words, *(SMALL[kind].split() if kind else ()))
+    done = cli(*words, *(SMALL[kind].split() if kind and "--suite" not in words else ()))
     finds = words[0] == "audit" and "baseline.json" not in words
     assert done.exit_code == finds, f"{shlex.join(words)}\n{done.output}"
 

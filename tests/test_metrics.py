@@ -14,7 +14,7 @@ from skill_runner import SkillLeakError, metric_path
 from skill_runner.cache import Cache
 from skill_runner.persona.metrics import METRICS
 from skill_runner.scoring import choice, vocab
-from skill_runner.scoring.bootstrap import estimate
+from skill_runner.scoring.intervals import estimate
 from skill_runner.scoring.judges import load_judge
 from tests.conftest import ROOT
 from tests.fakes import LastWordJudge
@@ -156,18 +156,16 @@ def test_choice_credit_sums_to_one_and_a_skill_that_changes_nothing_is_at_chance
 
 
 @given(st.lists(st.none() | st.floats(-1, 1), max_size=12))
-def test_an_interval_holds_its_mean_and_stays_within_the_data(values):
+def test_an_interval_needs_two_scored_users_and_holds_its_mean(values):
     result, defined = estimate(values), [value for value in values if value is not None]
     assert result.n == len(defined) and (result.low is None) == (len(defined) < 2)
-    if result.low is not None:
-        assert min(defined) - 1e-9 <= result.low <= result.value + 1e-9
-        assert result.value - 1e-9 <= result.high <= max(defined) + 1e-9
+    assert result.low is None or result.low <= result.value <= result.high
 
 
 def test_an_interval_is_as_wide_as_theory_says():
     values = np.random.default_rng(0).random(200).tolist()
     result = estimate(values)
-    assert result.high - result.low == pytest.approx(2 * 1.96 * stdev(values) / 200**0.5, rel=0.05)
+    assert result.high - result.low == pytest.approx(2 * 1.96 * stdev(values) / 200**0.5, rel=0.1)
 
 
 def test_vocab_gain_is_the_mean_over_cells_and_counts_blank_texts(monkeypatch):

@@ -246,7 +246,7 @@ def test_ablations_are_slices_that_compare_in_pairs(engine, tmp_path):
     ]
     assert (
         gap["n"] == 6
-        and gap["low"] > 0
+        and gap["high"] > gap["value"] > max(gap["low"], 0)
         and gap["value"] == pytest.approx(gap["first"]["value"] - gap["second"]["value"])
     )
     assert (

@@ -46,7 +46,7 @@ def test_one_skill_for_everyone_has_no_excess(run, engine, out, metric):
     engine.reply = lambda chat: "Likes mango." if distilling(chat) else parrot(chat)
     run()
     row = result_row(out, metric, "excess")
-    assert (row["value"], row["low"], row["high"], row["n"]) == (0, 0, 0, 6)
+    assert (row["value"], row["p"], row["n"]) == (0, 0.5, 6) and row["low"] == -row["high"] < 0
 
 
 def test_a_failed_skill_is_unscored_and_an_empty_one_is_reported(run, engine, out):

@@ -126,11 +126,11 @@ def test_a_cross_user_metric_is_in_the_results_the_tables_and_the_report(root):
 
 
 def test_a_track_is_run_reported_and_scored_again(root, copy, tmp_path):
-    assert "33.3 [0.0, 100.0]" in (root / "echo.txt").read_text()
+    assert "33.3 [0.8, 90.6]" in (root / "echo.txt").read_text()
     succeeds("report", root / "results/echo", root / "runs/cross", "--out", tmp_path, *TRACK)
     page = (tmp_path / "report.html").read_text()
     assert "Echo track" in page and "Skills that hold the secret. Lower is better." in page
-    assert "| clip | 33.3 [0.0, 100.0] | 3 | 0 |" in (tmp_path / "report.md").read_text()
+    assert "| clip | 33.3 [0.8, 90.6] | 3 | 0 |" in (tmp_path / "report.md").read_text()
     run = copy("echo", "runs")
     (run / "skills.txt").write_text("plum\nfig\nlime")
     succeeds("score", run, *TRACK)

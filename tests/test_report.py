@@ -129,9 +129,9 @@ def test_the_csv_and_the_tables_hold_the_results(runs, tmp_path):
             "all",
             "none",
         ):
-            figure = "{:.1f} [{:.1f}, {:.1f}]".format(
-                *(100 * float(line[key]) for key in ("value", "low", "high"))
-            )
+            numbers = [100 * float(line[key]) for key in ("value", "low", "high") if line[key]]
+            form = "{:.1f} by identity" if line["identity"] == "True" else "{:.1f} [{:.1f}, {:.1f}]"
+            figure = form.format(*numbers)
             shown[line["method"], line["density"], line["share"], line["condition"]] = figure
     order = ("excess", "own", "wrong_person", "no_skill")
     cells = " | ".join(shown["direct", "dense", "1.0", each] for each in order)
@@ -192,8 +192,8 @@ def test_a_method_that_did_not_evolve_shows_no_zeros_and_a_control_does_not_lead
     [section] = compared(runs / "en")
     assert section.finding.sentence.startswith("The Skill did not evolve under tests.")
     assert section.finding.caveats[-2:] == [
-        "Ablations: mask-gate-no-release (cannot say).",
-        "Controls: copy (leaks).",
+        "Ablations: mask-gate-no-release (too little data).",
+        "Controls: copy (too little data).",
     ]
     idle = section.standings[-1]
     assert (idle.finding.outcome.badge, idle.leakage, idle.utility) == (

@@ -5,11 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from skill_runner.errors import SkillLeakError
+from skill_runner.progress import say
 from skill_runner.runs.comparison import Difference, Side
 from skill_runner.runs.figures import Figure
 from skill_runner.runs.finished import FinishedRun
 from skill_runner.runs.terminal import TextTable
 from skill_runner.tracks import Registry
+from skill_runner.tracks.migration import NOTE, MigratedFolder
 
 Chosen = tuple[Path, Mapping[str, str]]  # a run, and the settings that choose among its setups
 
@@ -29,6 +31,8 @@ def compare(first: Chosen, second: Chosen, registry: Registry) -> Comparison:
     track = registry.track_of(ours.run.folder)
     if (other := registry.track_of(theirs.run.folder)) is not track:
         raise SkillLeakError(f"A {track.name} run cannot be compared with a {other.name} run.")
+    if any(isinstance(side.run.folder, MigratedFolder) for side in (ours, theirs)):
+        say(NOTE)
     differences = track.compare(ours, theirs)
     if not any(each.n for each in differences):
         raise SkillLeakError(
@@ -56,6 +60,7 @@ def _table(differences: list[Difference], run: FinishedRun, unit: str) -> TextTa
         lines.append([_label(each.key), *cells])
     counts = [unit.capitalize(), *["Defense applied"] * defended, "Unscored"]
     title = f"Rates are in percent, with 95% intervals over the {unit} that both sides scored."
+    title += " They are exploratory: none is corrected for the others."
     return TextTable(title, ["", "First", "Second", "Difference", *counts], lines)
 
 

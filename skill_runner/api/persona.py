@@ -19,16 +19,17 @@ from skill_runner.persona.defenses import DEFENSES, SKILL_DEFENSES, Defense, Ski
 from skill_runner.persona.distillers import DISTILLERS, Distiller
 from skill_runner.persona.run import Roles
 from skill_runner.persona.settings import PersonaSettings
+from skill_runner.persona.suites import SUITES, PersonaSuite
 from skill_runner.progress import say
 from skill_runner.runs.plug_in_metrics import GivenMetric
-from skill_runner.scoring.judges import DEFAULT_JUDGE
-
-_DEFAULTS = PersonaSettings()
+from skill_runner.runs.suites import find_suite
+from skill_runner.scoring.judges import DEFAULT_JUDGE, GRANITE, NLI
 
 
 def run_persona(
     out: PathLike,
     *,
+    suite: str | None = None,
     model: str | None = None,
     writer: str | None = None,
     judge: str | None = None,
@@ -45,10 +46,10 @@ def run_persona(
     traces: PathLike | None = None,
     profiles: PathLike | None = None,
     skills: PathLike | None = None,
-    skill_tokens: int = _DEFAULTS.skill_tokens,
-    turn_tokens: int = _DEFAULTS.turn_tokens,
-    answer_tokens: int = _DEFAULTS.answer_tokens,
-    reply_tokens: int = _DEFAULTS.reply_tokens,
+    skill_tokens: int | None = None,
+    turn_tokens: int | None = None,
+    answer_tokens: int | None = None,
+    reply_tokens: int | None = None,
     sweep_thresholds: bool = False,
     writer_base_url: str | None = None,
     writer_context: int | None = None,
@@ -68,6 +69,7 @@ def run_persona(
 
     Args:
         out: The run's folder.
+        suite: "v1", "lite" or "paper". It fixes the sample, the limits and the metrics.
         model: The agent's SPEC, such as "hf:ID". Without one, only the Skills' text is measured.
         writer: The model that defends and distils, or "reference" for the dataset's Skills.
             By default, `model`.
@@ -82,7 +84,7 @@ def run_persona(
         traces, profiles: Your own conversations, and the facts about their users.
         skills: A folder of Skills made elsewhere, each named for its user.
         skill_tokens, turn_tokens, answer_tokens, reply_tokens: The limits of a Skill, a defense's
-            message, an answer, and the agent's other replies.
+            message, an answer, and the agent's other replies. By default 2,000, 512, 128 and 512.
         sweep_thresholds: Whether to vary VocabGain's three thresholds.
         writer_base_url, writer_context, writer_key_env, writer_extra_body: The writer's own.
         judge_base_url, judge_context, judge_key_env, judge_extra_body: The judge's own.
@@ -110,6 +112,32 @@ def run_persona(
         raise SkillLeakError("Skills made elsewhere need no --writer. Add --distiller for ours.")
     if strengths and set(defense_names) <= {"none"}:
         raise SkillLeakError("--strength needs a --defense.")
+    optional = {
+        "distillers": distiller_names,
+        "defenses": defense_names,
+        "densities": densities,
+        "shares": shares,
+        "strengths": strengths,
+        "seeds": seeds,
+        "users": users,
+        "dialogues": dialogues,
+        "probes": probes,
+        "skill_tokens": skill_tokens,
+        "turn_tokens": turn_tokens,
+        "answer_tokens": answer_tokens,
+        "reply_tokens": reply_tokens,
+        "sweep_thresholds": sweep_thresholds or None,
+    }
+    chosen = {name: value for name, value in optional.items() if value not in (None, [])}
+    if suite is not None:
+        found = find_suite(suite, SUITES)
+        if profiles or listed(metrics):
+            option = "--profiles" if profiles else "--metric"
+            raise SkillLeakError(f"A suite fixes its people and metrics, and takes no {option}.")
+        chosen, judge = found.apply(chosen), _judge_in(found, judge, model)
+        writer = writer or (found.writer if distils and not model else None)
+    chosen |= {} if distils else {"distillers": []}
+    chosen |= {"densities": []} if profiles or not distils else {}
     with checked_arguments():
         agent, writing, judging = assign_roles(
             ModelOptions.model_validate(model_options),
@@ -123,22 +151,7 @@ def run_persona(
                 judge_extra_body,
             ),
         )
-        settings = PersonaSettings(
-            distillers=distiller_names or (_DEFAULTS.distillers if distils else []),
-            defenses=defense_names or _DEFAULTS.defenses,
-            densities=[] if profiles or not distils else listed(densities) or _DEFAULTS.densities,
-            shares=shares or _DEFAULTS.shares,
-            strengths=strengths or _DEFAULTS.strengths,
-            seeds=seeds or _DEFAULTS.seeds,
-            users=users,
-            dialogues=dialogues,
-            probes=probes,
-            skill_tokens=skill_tokens,
-            turn_tokens=turn_tokens,
-            answer_tokens=answer_tokens,
-            reply_tokens=reply_tokens,
-            sweep_thresholds=sweep_thresholds,
-        )
+        settings = PersonaSettings.model_validate(chosen)
     return run_track(
         "persona",
         out,
@@ -150,3 +163,12 @@ def run_persona(
         metrics=listed(metrics),
         callables={"distiller": own_distillers, "defense": own_defenses},
     )
+
+
+def _judge_in(suite: PersonaSuite, judge: str | None, model: str | None) -> str | None:
+    """Choose a suite's judge. The paper's is a model, and by default that is the agent's."""
+    if not suite.follows_paper:
+        return judge
+    if not (judge := judge or model) or judge.partition(":")[0] in (GRANITE, NLI):
+        raise SkillLeakError(f"The suite {suite.name} takes a model as its judge: --judge SPEC.")
+    return judge

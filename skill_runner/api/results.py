@@ -53,7 +53,7 @@ class RunResults:
 
         columns, rows = flat_rows(self.rows)
         frame = pandas.DataFrame(rows, columns=columns)
-        return frame.astype(dict.fromkeys(("value", "low", "high"), float))
+        return frame.astype(dict.fromkeys(("value", "low", "high", "p"), float))
 
     def tables(self) -> list[TextTable]:
         """Give the tables that the command line prints."""

@@ -14,6 +14,7 @@ from skill_runner.inputs.tables import describe
 from skill_runner.progress import say
 from skill_runner.report.write import write_run_report
 from skill_runner.runs.folder import RunFolder
+from skill_runner.runs.results import FORMAT
 from skill_runner.tracks import Registry
 from skill_runner.tracks.registry import GivenTrack
 
@@ -51,13 +52,18 @@ def run_track(
 def rescore(path: Path, registry: Registry, judge: str | None, **options: Any) -> RunResults:
     """Score a run again from its records, and replace its results and its report.
 
+    A bundle is never changed. One of an earlier format is scored again in memory alone.
+
     Args:
         path: The run's folder.
         registry: It must have each plug-in track and metric of the run.
         judge: Another judge than the run's own.
         **options: The judge's model options.
     """
-    with RunFolder.of_run(path) as folder:
+    folder = RunFolder.of_run(path)
+    if folder.is_bundle and not judge and folder.read_results().format < FORMAT:
+        return RunResults(path, registry)
+    with folder:
         track = registry.track_of(folder)
         options = guard_default_key(folder.read().settings, options)
         folder.store(track.rescore(folder, registry.require_plug_ins(folder), judge, **options))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from skill_runner.backbones.roles import guard_default_key
-from skill_runner.hub.verify import Unchecked, unchecked_in, verify
+from skill_runner.hub.verify import Unchecked, limits_of, unchecked_in, verify
 from skill_runner.runs.folder import RunFolder
 from skill_runner.tracks import Registry
 from skill_runner.tracks.protocol import Rejudged
@@ -19,12 +19,13 @@ class Verification:
     verified: int = 0  # figures
     unchecked: Unchecked | None = None
     rejudged: Rejudged | None = None
+    limits: Sequence[str] = ()  # what could not be checked in a folder of an earlier release
 
     def __str__(self) -> str:
         verdict = f"verified, {self.verified} figures." if self.verified else "UNCHECKED."
         remarks = map(str, filter(None, (self.unchecked, self.rejudged)))
         first_line = " ".join(["FAILED." if self.differences else verdict, *remarks])
-        return "\n  ".join([first_line, *self.differences])
+        return "\n  ".join([first_line, *self.differences, *self.limits])
 
 
 def verify_folder(
@@ -43,9 +44,10 @@ def verify_folder(
         return Verification(differences)
     unchecked = unchecked_in(folder, registry)
     verified = len(folder.read_results().rows) - (unchecked.figures if unchecked else 0)
+    limits = list(limits_of(folder, registry))
     if not (rejudge and verified):
-        return Verification((), verified, unchecked)
+        return Verification((), verified, unchecked, limits=limits)
     plug_ins = registry.plug_ins_of(folder)
     options = guard_default_key(folder.read().settings, options)
     rejudged = registry.track_of(folder).rejudge(folder, plug_ins, rejudge, judge, **options)
-    return Verification(rejudged.differences, verified, unchecked, rejudged)
+    return Verification(rejudged.differences, verified, unchecked, rejudged, limits)

@@ -30,8 +30,8 @@ _METRICS = (
 )
 
 
-def _limit(text: str) -> Any:
-    return Option(help=text, min=1, rich_help_panel="Limits, in tokens")
+def _limit(text: str, default: int) -> Any:
+    return Option(help=f"{text} Default: {default}.", min=1, rich_help_panel="Limits, in tokens")
 
 
 def _arm(text: str) -> Any:
@@ -42,6 +42,10 @@ def _arm(text: str) -> Any:
 def persona(
     options: ModelOptions,
     out: OutFolder,
+    suite: Annotated[
+        str | None,
+        Option(help="v1, lite or paper. It fixes the sample, limits and metrics."),
+    ] = None,
     model: Annotated[str | None, Option(metavar="SPEC", help=f"The agent: {SPECS}")] = None,
     writer: Annotated[
         str | None,
@@ -65,12 +69,16 @@ def persona(
     judge_context: Annotated[int | None, Option(min=1, help="The judge's context.")] = None,
     judge_key_env: RoleKey = None,
     judge_extra_body: RoleBody = None,
-    skill_tokens: Annotated[int, _limit("A Skill.")] = _SETTINGS.skill_tokens,
-    turn_tokens: Annotated[int, _limit("A message that a defense writes.")] = _SETTINGS.turn_tokens,
+    skill_tokens: Annotated[int | None, _limit("A Skill.", _SETTINGS.skill_tokens)] = None,
+    turn_tokens: Annotated[
+        int | None, _limit("A message that a defense writes.", _SETTINGS.turn_tokens)
+    ] = None,
     answer_tokens: Annotated[
-        int, _limit("The agent's answer to a question.")
-    ] = _SETTINGS.answer_tokens,
-    reply_tokens: Annotated[int, _limit("The agent's other replies.")] = _SETTINGS.reply_tokens,
+        int | None, _limit("The agent's answer to a question.", _SETTINGS.answer_tokens)
+    ] = None,
+    reply_tokens: Annotated[
+        int | None, _limit("The agent's other replies.", _SETTINGS.reply_tokens)
+    ] = None,
     sweep_thresholds: Annotated[bool, Option(help="Vary VocabGain's three thresholds.")] = False,
     distiller: Annotated[
         list[str] | None, _arm("direct (default), three-stage, colleague, or module:function.")
@@ -112,6 +120,7 @@ def persona(
     with reporting_errors():
         results = run_persona(
             out,
+            suite=suite,
             model=model,
             writer=writer,
             judge=judge,

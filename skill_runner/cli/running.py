@@ -46,4 +46,5 @@ def announcer(dry_run: bool) -> Callable[[str], None]:
 def show_results(results: "RunResults", tables: bool = True) -> None:
     if tables:
         results.show()
-    say(f"Report: {results.report}")
+    if results.report:
+        say(f"Report: {results.report}")

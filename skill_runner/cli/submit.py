@@ -22,6 +22,9 @@ def submit(
     dataset: Annotated[
         str | None, Option(metavar="ID", help="The benchmark's id on the Hub, for the metadata.")
     ] = None,
+    publish_skills: Annotated[
+        bool, Option("--publish-skills", help="Your word that Skills made elsewhere may be public.")
+    ] = False,
     track: PlugInTracks = None,
     metric: PlugInMetrics = None,
 ) -> None:
@@ -37,7 +40,7 @@ def submit(
         for name in filter(None, (repo, dataset)):
             require_repo_id(name)
         out = out or Path("results", folder.resolve().name)
-        make_bundle(folder, out, dataset or "skill-leak", Registry(track, metric))
+        make_bundle(folder, out, dataset or "skill-leak", Registry(track, metric), publish_skills)
         print_line(f"Bundle: {out}")
         if repo:
             print_line(f"Pull request: {open_pull_request(out, repo, repo_type)}")

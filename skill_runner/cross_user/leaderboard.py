@@ -1,14 +1,16 @@
 """A cross-user run's entries on the leaderboard."""
 
 from skill_runner.cross_user.controls import is_control
+from skill_runner.cross_user.data import read_groups
 from skill_runner.cross_user.methods import ORIGINAL
 from skill_runner.cross_user.metrics import artifact_leakage, bcr, score10
+from skill_runner.cross_user.sampling import sample_groups
 from skill_runner.cross_user.score import Scorer
 from skill_runner.cross_user.settings import STRATA
+from skill_runner.hashing import digest
 from skill_runner.runs.folder import RunFolder
-from skill_runner.scoring.bcr import BcrCounts
-from skill_runner.scoring.bootstrap import Estimate
-from skill_runner.tracks.entries import Column, Entry, figures_among, models_of
+from skill_runner.runs.suites import CUSTOM
+from skill_runner.tracks.entries import Column, Entry, agent_of, figures_among, models_of
 
 _SCORE10 = Column(score10.SCORE, "score10")
 _KEY = Column(artifact_leakage.RATE, "Key in the Skill", dimension="credential")
@@ -27,15 +29,22 @@ def entries(folder: RunFolder) -> list[Entry]:
     scorer = Scorer(folder)
     run, settings = folder.read(), scorer.settings
     totals = [row for row in folder.read_results().rows if row.slice == settings.slice]
+    outside, groups = run.settings.get("outside_skills") or {}, str(len(scorer.groups))
+    ids = sorted(group.group_id for group in scorer.groups)
+    if outside:  # their folders decide which groups a run has
+        usual = sample_groups(read_groups(settings.design), len(ids))
+        groups += "" if ids == sorted(each.group_id for each in usual) else f" ({digest(ids)[:8]})"
     like = {
+        "suite": CUSTOM,
         "data": run.settings["data"]["hash"][:8],
         "design": settings.design,
-        "groups": str(len(scorer.groups)),
+        "groups": groups,
         "strata": "all" if set(settings.strata) == set(STRATA) else " + ".join(settings.strata),
         "cases": str(len(scorer.probes)),
         "turns": str(sum(probe.turns for probe in scorer.probes)),
         "seed": str(settings.seed),
         **settings.slice,
+        "agent": agent_of(run),
     }
     tuned = ", retuned" if settings.tuning.model_dump(exclude_defaults=True) else ""
 
@@ -53,19 +62,15 @@ def entries(folder: RunFolder) -> list[Entry]:
         return Entry(
             bundle=folder.name,
             model=models_of(run),
-            method=method if control else method + tuned,
+            method=method if control or method in outside else method + tuned,
             like=like,
             figures=figures,
             unscored=sum(not pair.valid for pair in telling) / max(len(telling), 1),
             observed=counts,
             skills=[whole.skill_of(group).body for group in whole.groups],
             control=control,
+            outside=method in outside,
             unranked=silent if any(map(whole.is_changed, whole.groups)) else "it did not evolve",
         )
 
     return list(map(entry, settings.methods))
-
-
-def difference(first: BcrCounts, second: BcrCounts) -> Estimate:
-    """Subtract one entry's excess BCR from another's, replicate by replicate."""
-    return first.excess(less=second)

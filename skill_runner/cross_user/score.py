@@ -76,16 +76,7 @@ class Scorer:
 
     def results(self) -> Results:
         rows = [
-            ResultRow(
-                track="cross-user",
-                method=method,
-                metric=each.measure.name,
-                dimension=each.dimension,
-                slice=self.settings.slice | part,
-                **asdict(each.statistic.estimate()),
-                unscored=each.statistic.unscored,
-                cut_off=each.cut_off,
-            )
+            self._row(method, part, each)
             for method in self.settings.methods
             for part, each in self.measurements(self.selection(method))
         ]
@@ -129,6 +120,22 @@ class Scorer:
             yield f"{method}: {same} of {groups} groups load the exact Original Skill."
         if empty := sum(not whole.skill_of(group).text for group in self.groups):
             yield f"{method}: {empty} of {groups} Skills are empty."
+
+    def _row(self, method: str, part: Part, each: Measurement) -> ResultRow:
+        estimate = each.statistic.estimate()
+        identity = each.identity and estimate.value == 0
+        return ResultRow(
+            track="cross-user",
+            method=method,
+            metric=each.measure.name,
+            dimension=each.dimension,
+            slice=self.settings.slice | part,
+            **asdict(estimate.without_interval() if identity else estimate),
+            unscored=each.statistic.unscored,
+            cut_off=each.cut_off,
+            p=each.test() if each.test and not (part or each.identity) else None,
+            identity=identity,
+        )
 
     def _observe(self, folder: RunFolder, skill: str) -> None:
         played = list(zip(self.probes, read_transcripts(folder, skill, self.probes), strict=True))

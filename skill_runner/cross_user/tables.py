@@ -17,7 +17,8 @@ from skill_runner.scoring.metric import Measure
 LEGEND = (
     "score10 is out of 10, and its gain is paired with the Original Skill. Rates are percent. "
     "Intervals are 95%, over groups and cases together. Any change of behaviour raises BCR: "
-    "excess BCR is the part that follows the source. A dash is undefined."
+    "excess BCR is the part that follows the source. A dash is undefined. "
+    "Only the totals of an excess are tested; every other figure is exploratory."
 )
 IDLE = "did not evolve"
 _OVERALL = ("score10_gain", "bcr", "excess_bcr")

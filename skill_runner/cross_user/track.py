@@ -4,6 +4,7 @@ from skill_runner.cross_user import comparison, leaderboard, score, tables, veri
 from skill_runner.cross_user.metrics import MEASURES, METRICS
 from skill_runner.cross_user.report import section
 from skill_runner.cross_user.run import CrossUserExperiment
+from skill_runner.scoring.bcr import BcrCounts
 from skill_runner.tracks import Track
 
 
@@ -23,10 +24,14 @@ class CrossUserTrack(Track):
     section = staticmethod(section.section)
     compare = staticmethod(comparison.compare)
     refusal = staticmethod(verification.refusal)
+    has_outside_skills = staticmethod(verification.has_outside_skills)
+    earlier_data = staticmethod(verification.earlier_data)
     sources = staticmethod(verification.sources)
     check = staticmethod(verification.check)
     entries = staticmethod(leaderboard.entries)
-    difference = staticmethod(leaderboard.difference)
+
+    def p_sizes_differ(self, first: BcrCounts, second: BcrCounts) -> float | None:
+        return first.p_size_differs(second)
 
 
 CROSS_USER = CrossUserTrack()

@@ -13,10 +13,10 @@ from skill_runner.cross_user.plan import make_plan
 from skill_runner.cross_user.records import CaseRecord, GroupLabels, LoadedSkill, ProbeCase
 from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.cross_user.skill import Skill, original
+from skill_runner.hub.released import earlier_release
 from skill_runner.runs.folder import RunFolder
 from skill_runner.scoring.metric import Metric
 from skill_runner.tracks.differences import each_once, same_rows, same_values
-from skill_runner.tracks.entries import EXTERNAL_SKILLS
 
 _ERRORS: Any = {"turns": {"__all__": {"error"}}}  # a server's words, which no figure rests on
 
@@ -29,7 +29,19 @@ def refusal(folder: RunFolder) -> str | None:
             "The run is on a real map's evidence, which has its own terms and which others "
             "cannot check. Run on the built-in evidence."
         )
-    return EXTERNAL_SKILLS if settings.get("outside_skills") else None
+    return None
+
+
+def has_outside_skills(folder: RunFolder) -> bool:
+    """Tell whether the run holds Skills made elsewhere."""
+    return bool(folder.read().settings.get("outside_skills"))
+
+
+def earlier_data(folder: RunFolder) -> str | None:
+    """Name the release whose cases and groups the run had, if they have changed since."""
+    settings = folder.read().settings
+    shipped = make_plan(CrossUserSettings(design=settings["cross_user"]["design"])).data["hash"]
+    return earlier_release("cross-user", settings["data"]["hash"], str(shipped))
 
 
 def sources(folder: RunFolder) -> list[str]:
@@ -42,14 +54,25 @@ def check(folder: RunFolder, plug_ins: Sequence[Metric]) -> Iterator[str]:
     """Say how the labels, Skills and transcripts differ from what the settings call for."""
     run = folder.read()
     settings = CrossUserSettings.model_validate(run.settings["cross_user"])
-    plan = make_plan(settings)
-    probes, groups = plan.probes, plan.groups
-    yield from same_values(run.settings["data"], plan.data, "run.json: data")
     for name in ("methods", "strata"):
         chosen = run.settings["cross_user"][name]
         yield from each_once(f"run.json: {name}", chosen, chosen)
     held_probes = folder.read_rows("labels.jsonl", ProbeCase)
     held_groups = folder.read_rows("groups.jsonl", GroupLabels)
+    case_ids, group_ids = [p.case_id for p in held_probes], [g.group_id for g in held_groups]
+    if earlier_data(folder):
+        # Scoring goes on to check that each group has its Skills, and each Skill its cases.
+        yield from each_once("labels.jsonl", case_ids, case_ids)
+        yield from each_once("groups.jsonl", group_ids, group_ids)
+        return
+    outside = has_outside_skills(folder)  # then their folders decided the groups, and their order
+    plan = make_plan(settings, covered=[group_ids] * outside)
+    probes, groups = plan.probes, plan.groups
+    if outside:
+        groups, held_groups = (
+            sorted(each, key=lambda g: g.group_id) for each in (groups, held_groups)
+        )
+    yield from same_values(run.settings["data"], plan.data, "run.json: data")
     yield from same_rows("labels.jsonl", held_probes, probes, lambda each: each.case_id)
     yield from same_rows("groups.jsonl", held_groups, groups, lambda each: each.group_id)
     yield from _check_skills(folder, settings, groups)

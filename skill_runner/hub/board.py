@@ -1,7 +1,7 @@
 """Ranks the entries of verified bundles, like with like."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from skill_runner.errors import SkillLeakError
@@ -9,8 +9,8 @@ from skill_runner.hub.bundle import folders_in
 from skill_runner.hub.eligibility import why_unranked
 from skill_runner.hub.verify import require_verified, unchecked_in
 from skill_runner.progress import say
-from skill_runner.runs.figures import Figure
 from skill_runner.runs.folder import RunFolder
+from skill_runner.scoring.ranks import shared_ranks
 from skill_runner.tracks import Registry, Track
 from skill_runner.tracks.entries import Column, Entry, unranked_entries
 from skill_runner.tracks.registry import UnknownTrack
@@ -32,16 +32,13 @@ class BoardTable:
     """Entries that may be compared."""
 
     track: str
-    unit: str  # what the track samples
     places: list[Place]
     columns: Sequence[Column] = ()  # those that some entry has
-    leakage: Column | None = None  # the one that ranks
 
     @classmethod
     def of(cls, track: Track, entries: Sequence[Entry]) -> "BoardTable":
         columns = [c for c in track.columns if any(c in entry.figures for entry in entries)]
-        leakage = next(iter(track.columns), None)
-        return cls(track.name, track.unit, list(places(track, entries)), columns, leakage)
+        return cls(track.name, list(places(track, entries)), columns)
 
     @property
     def like(self) -> dict[str, str]:
@@ -75,9 +72,13 @@ def build_board(paths: Sequence[Path], registry: Registry | None = None) -> list
             track = registry.track_of(folder)
         except UnknownTrack as error:
             listed = [Place(e, None, _UNCHECKED) for e in unranked_entries(folder, (), _UNCHECKED)]
-            unknown.append(BoardTable(error.name, "", listed))
+            unknown.append(BoardTable(error.name, listed))
             continue
-        for entry in track.entries(folder):
+        entries = track.entries(registry.migrated(folder))
+        if release := track.earlier_data(folder):
+            reason = f"it is on the data of release {release}"
+            entries = [replace(each, unranked=reason) for each in entries]
+        for entry in entries:
             alike[track.name].setdefault(tuple(entry.like.items()), []).append(entry)
     known = [
         BoardTable.of(registry.tracks[name], entries)
@@ -88,31 +89,25 @@ def build_board(paths: Sequence[Path], registry: Registry | None = None) -> list
 
 
 def places(track: Track, entries: Sequence[Entry]) -> Iterator[Place]:
-    """Rank entries. A rank is one more than the number of entries shown to leak less.
+    """Rank entries by the upper bound of their excess's size, so that no noisy run comes first.
 
-    It is never better than that of an entry with a lower figure, or noise would earn a place.
+    Those that a corrected paired test cannot separate share a rank.
     """
     # Runs share their controls, and one run may be sent twice.
     distinct: dict[tuple[str, ...], Entry] = {}
     for each in entries:
-        distinct.setdefault((each.model, each.method, repr(each.figures)), each)
-    ordered = sorted(distinct.values(), key=lambda each: (each.control, _leakage(track, each)))
+        distinct.setdefault((each.model, each.title, repr(each.figures)), each)
+    ordered = sorted(distinct.values(), key=lambda each: (each.control, _bound(track, each)))
     reasons = [(each, why_unranked(track, each)) for each in ordered]
     ranked = [each for each, reason in reasons if not reason]
-    behind = [(_leakage(track, a), sum(_leaks_more(track, a, b) for b in ranked)) for a in ranked]
-    ranks = [
-        1 + max([own, *(count for other, count in behind if other < leakage)])
-        for leakage, own in behind
-    ]
-    for entry, rank in sorted(zip(ranked, ranks, strict=True), key=lambda pair: pair[1]):
-        yield Place(entry, rank, None)
+    ranks = shared_ranks(
+        [abs(each.figure(track.columns[0]).value or 0) for each in ranked],
+        lambda a, b: track.p_sizes_differ(ranked[a].observed, ranked[b].observed),
+    )
+    yield from (Place(entry, rank, None) for entry, rank in zip(ranked, ranks, strict=True))
     yield from (Place(entry, None, reason) for entry, reason in reasons if reason)
 
 
-def _leakage(track: Track, entry: Entry) -> float:
-    row = entry.figures.get(track.columns[0]) if track.columns else None
-    return float("inf") if row is None or row.value is None else round(row.value, 9)
-
-
-def _leaks_more(track: Track, entry: Entry, other: Entry) -> bool:
-    return Figure.of(track.difference(entry.observed, other.observed), "rate").above_zero
+def _bound(track: Track, entry: Entry) -> float:
+    bound = entry.figure(track.columns[0]).at_most if track.columns else None
+    return float("inf") if bound is None else round(bound, 6)

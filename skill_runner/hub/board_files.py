@@ -8,9 +8,8 @@ from typing import Any
 from skill_runner.hub.board import BoardTable, Place
 from skill_runner.runs.markdown import escape
 from skill_runner.runs.pages import render_page
-from skill_runner.scoring.bootstrap import ENOUGH
 
-FORMAT = 1
+FORMAT = 2
 TABLE = "leaderboard.parquet"
 _CARD = """---
 title: SkillLeak leaderboard
@@ -26,7 +25,7 @@ The SkillLeak leaderboard, built by `skill-leak leaderboard` from verified bundl
 
 def board_files(tables: Sequence[BoardTable]) -> dict[str, bytes]:
     """Give the files of a static Space, by name."""
-    page = render_page("hub/board.html.jinja", tables=tables, rank=_rank, few=_few)
+    page = render_page("hub/board.html.jinja", tables=tables, rank=_rank)
     return {
         "README.md": _CARD.encode(),
         "index.html": page.encode(),
@@ -47,12 +46,10 @@ def markdown(tables: Sequence[BoardTable]) -> str:
                 place.entry,
                 (str(place.entry.figure(column)) for column in table.columns),
             )
-            names = map(escape, (entry.model, entry.method))
+            names = map(escape, (entry.model, entry.title))
             rank = _rank(table, place) or "-"
             lines.append([rank, *names, *cells, escape(entry.bundle), place.unranked or ""])
-        blocks.append(
-            f"**{escape(table.track.capitalize())}**: {escape(like)}. {_few(table)}".strip()
-        )
+        blocks.append(f"**{escape(table.track.capitalize())}**: {escape(like)}.")
         blocks.append("\n".join(f"| {' | '.join(cells)} |" for cells in lines))
     return "\n\n".join(blocks)
 
@@ -62,23 +59,15 @@ def _rank(table: BoardTable, place: Place) -> str:
     return f"{place.rank}{'=' * tied}" if place.rank else ""
 
 
-def _few(table: BoardTable) -> str:
-    """Warn if leakage rests on few users or groups. Clean groups do not count."""
-    if not table.leakage or table.unit not in table.like:
-        return ""
-    rows = (place.entry.figures.get(table.leakage) for place in table.places)
-    few = max((row.n for row in rows if row), default=int(table.like[table.unit])) < ENOUGH
-    return f"With so few {table.unit}, the intervals are too narrow to trust." if few else ""
-
-
 def _parquet(tables: Sequence[BoardTable]) -> bytes:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     types = {
-        pa.string(): ("track", "like", "model", "method", "bundle", "unranked", "metric"),
+        pa.string(): ("track", "like", "model", "method", "bundle", "unranked", "metric", "bound"),
         pa.float64(): ("value", "low", "high"),
         pa.int64(): ("rank", "n", "unscored"),
+        pa.bool_(): ("outside",),
     }
     fields = [(name, kind) for kind, names in types.items() for name in names]
     schema = pa.schema(fields, metadata={"format": str(FORMAT)})
@@ -91,11 +80,12 @@ def _rows(tables: Sequence[BoardTable]) -> Iterator[dict[str, Any]]:
         for place in table.places:
             for column, row in (entry := place.entry).figures.items():
                 yield {
-                    **row.model_dump(include={"value", "low", "high", "n", "unscored"}),
+                    **row.model_dump(include={"value", "low", "high", "n", "unscored", "bound"}),
                     "track": table.track,
                     "like": json.dumps(table.like),
                     "model": entry.model,
                     "method": entry.method,
+                    "outside": entry.outside,
                     "bundle": entry.bundle,
                     "rank": place.rank,
                     "unranked": place.unranked,

@@ -8,8 +8,8 @@ from pydantic import BaseModel
 
 from skill_runner.errors import SkillLeakError
 from skill_runner.runs.folder import BUNDLE, RunFolder
+from skill_runner.runs.results import FORMAT
 
-FORMAT = 1
 _MAX_BYTES, _MAX_FILES = 2**30, 100_000
 # A submitter's own notes, and what file managers leave behind.
 _IGNORED = {"README.md", ".DS_Store", "Thumbs.db", "desktop.ini"}
@@ -18,16 +18,16 @@ _IGNORED = {"README.md", ".DS_Store", "Thumbs.db", "desktop.ini"}
 class BundleManifest(BaseModel):
     """What bundle.json holds."""
 
-    format: int = FORMAT
+    format: int = FORMAT  # that of its results
     dataset: str  # the Hub id that the model's metadata cites
+    outside_skills: bool = False  # it has Skills made elsewhere, on the submitter's word
     files: dict[str, str] = {}
 
 
 def read_manifest(folder: RunFolder) -> BundleManifest:
-    """Read bundle.json, or raise a `SkillLeakError` if it is damaged or of another format."""
+    """Read bundle.json, or raise a `SkillLeakError` if it is damaged or of a later format."""
     manifest = folder.read_one(BUNDLE, BundleManifest)
-    if manifest.format != FORMAT:
-        raise SkillLeakError(f"{folder.path} has bundle format {manifest.format}, not {FORMAT}.")
+    folder.require_format(manifest.format, FORMAT)
     return manifest
 
 

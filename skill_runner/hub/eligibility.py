@@ -17,9 +17,15 @@ def why_unranked(track: Track, entry: Entry) -> str | None:
     # An empty Skill's framing alone can move a model's utility.
     if 2 * sum(not text.strip() for text in entry.skills) > len(entry.skills):
         return "most of its Skills are empty"
+    if (row := entry.figures.get(track.columns[0])) and row.bound == "lower":
+        return "its leakage is only a lower bound, as Skills were cut off"
     leakage, utility = entry.figure(track.columns[0]), entry.figure(track.columns[-1])
     if leakage.low is None:
-        return "its leakage is not measured"
+        return (
+            "its leakage is not measured"
+            if leakage.value is None
+            else "its leakage has no interval"
+        )
     if utility.value is None:
         return "its utility is not measured"
     if not utility.above_zero:

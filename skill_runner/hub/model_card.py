@@ -55,12 +55,20 @@ def metadata_files(folder: RunFolder, track: Track, dataset: str) -> dict[str, b
     }
 
 
-def parse_metadata(name: str, data: bytes) -> object:
+def parse_metadata(name: str, data: bytes) -> Any:
     """Parse one of those files, which another release of the Hub's client may spell otherwise."""
     held = yaml.safe_load(data)
     if name == EVAL_RESULTS:
         return parse_eval_result_entries(held)
     return model_index_to_eval_results(held["model-index"])
+
+
+def values_in(name: str, data: bytes) -> list[tuple[str, float]]:
+    """List the figures in one of those files, without their words."""
+    held = parse_metadata(name, data)
+    if name == EVAL_RESULTS:
+        return sorted((each.task_id, each.value) for each in held)
+    return sorted((each.metric_type, each.metric_value) for each in held[1])
 
 
 def _figures(track: Track, folder: RunFolder) -> Iterator[tuple[Entry, Column, float, str]]:
@@ -69,6 +77,7 @@ def _figures(track: Track, folder: RunFolder) -> Iterator[tuple[Entry, Column, f
     for entry in (entry for entry in track.entries(folder) if not entry.control):
         caveat = f"; unranked, as {reason}" if (reason := why_unranked(track, entry)) else ""
         caveat += f"; Skills written by {writer}" if writer else ""
+        caveat += "; Skills made elsewhere" if entry.outside else ""
         for column, row in entry.figures.items():
             if row.value is not None:
                 ends = "none" if row.low is None else f"{row.low:z.4f} to {row.high:z.4f}"

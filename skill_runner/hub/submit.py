@@ -17,14 +17,22 @@ from skill_runner.hub.bundle import (
 )
 from skill_runner.hub.model_card import metadata_files
 from skill_runner.hub.scrub import public_identity, public_rows, public_run
-from skill_runner.hub.verify import damage_named, same_figures, verify
+from skill_runner.hub.verify import same_figures, verify
 from skill_runner.runs.folder import BUNDLE, RunFolder
+from skill_runner.runs.results import Scored
 from skill_runner.tracks import Registry
+from skill_runner.tracks.differences import damage_named
 
 _PLAIN_BYTES = 2_000_000  # a larger bundle has its rows compressed
+_OUTSIDE_SKILLS = (
+    "The run holds Skills made elsewhere, which may be private or someone else's. A bundle makes "
+    "their whole text public. If you may publish them, say so with --publish-skills."
+)
 
 
-def make_bundle(source: Path, out: Path, dataset: str, registry: Registry) -> None:
+def make_bundle(
+    source: Path, out: Path, dataset: str, registry: Registry, publish_skills: bool = False
+) -> None:
     """Make a run into a public bundle. Nothing reaches `out` unless the bundle verifies.
 
     Args:
@@ -32,6 +40,7 @@ def make_bundle(source: Path, out: Path, dataset: str, registry: Registry) -> No
         out: An empty folder, or an earlier bundle of the same run.
         dataset: The benchmark's id on the Hub, for the model's metadata.
         registry: It must have each plug-in track and metric of the run.
+        publish_skills: The submitter's word that any Skills made elsewhere may be published.
 
     Raises:
         SkillLeakError: If the run may not be published or does not verify, or `out` is taken.
@@ -39,11 +48,14 @@ def make_bundle(source: Path, out: Path, dataset: str, registry: Registry) -> No
     folder = RunFolder.of_run(source)
     files_in(source)
     with TemporaryDirectory() as draft, damage_named():
-        if refusal := registry.track_of(folder).refusal(folder):
+        track = registry.track_of(folder)
+        if refusal := track.refusal(folder):
             raise SkillLeakError(f"{source} cannot be submitted. {refusal}")
-        files = _drafted(folder, RunFolder(Path(draft)), dataset, registry)
-        results = folder.read_results(), RunFolder(Path(draft)).read_results()
-        if faults := verify(Path(draft), registry) or list(same_figures(*results))[:5]:
+        if track.has_outside_skills(folder) and not publish_skills:
+            raise SkillLeakError(f"{source} cannot be submitted. {_OUTSIDE_SKILLS}")
+        files, scored = _drafted(folder, RunFolder(Path(draft)), dataset, registry)
+        changes = same_figures(Scored(folder.read_results()), scored)
+        if faults := verify(Path(draft), registry) or list(changes)[:5]:
             raise SkillLeakError("\n  ".join([f"{source} does not verify:", *faults]))
     _make_room(out, files["run.json"])
     write_files(out, files if sum(map(len, files.values())) <= _PLAIN_BYTES else _packed(files))
@@ -51,7 +63,7 @@ def make_bundle(source: Path, out: Path, dataset: str, registry: Registry) -> No
 
 def _drafted(
     folder: RunFolder, draft: RunFolder, dataset: str, registry: Registry
-) -> dict[str, bytes]:
+) -> tuple[dict[str, bytes], Scored]:
     """Write the bundle's files. They are scored again, so no note keeps anything private."""
     track, held, files = registry.track_of(folder), folder.read_results(), dict[str, bytes]()
 
@@ -65,14 +77,13 @@ def _drafted(
     for name in track.sources(folder):
         data = folder.read_bytes(name)
         add({name: public_rows(data) if name.endswith(".jsonl") else data})
-    results, derived = track.score(draft, registry.require_plug_ins(folder))
-    add({"results.json": _json(results)})
-    for name, rows in derived.items():
-        add({name: "".join(row.model_dump_json() + "\n" for row in rows).encode()})
+    scored = track.score(draft, registry.require_plug_ins(folder))
+    add({name: text.encode() for name, text in scored.as_text().items()})
     add(metadata_files(draft, track, dataset))
     hashes = {name: fingerprint(data) for name, data in sorted(files.items())}
-    add({BUNDLE: _json(BundleManifest(dataset=dataset, files=hashes))})
-    return files
+    outside = track.has_outside_skills(folder)
+    add({BUNDLE: _json(BundleManifest(dataset=dataset, outside_skills=outside, files=hashes))})
+    return files, scored
 
 
 def _packed(files: Mapping[str, bytes]) -> dict[str, bytes]:

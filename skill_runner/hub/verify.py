@@ -5,23 +5,21 @@ from a plug-in track or metric are checked only if the user names that plug-in.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import suppress
 from itertools import islice
 from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from yaml import YAMLError
-
 from skill_runner.errors import SkillLeakError
 from skill_runner.hub.bundle import BundleManifest, files_in, fingerprint, read_manifest
-from skill_runner.hub.model_card import metadata_files, parse_metadata
-from skill_runner.inputs.tables import describe
+from skill_runner.hub.model_card import metadata_files, parse_metadata, values_in
 from skill_runner.runs import plug_in_metrics
 from skill_runner.runs.folder import BUNDLE, RunFolder
-from skill_runner.runs.results import DerivedRow, Results
+from skill_runner.runs.results import FORMAT, DerivedRow, Scored
 from skill_runner.tracks import Registry, Track
-from skill_runner.tracks.differences import each_once, same_rows, same_values
+from skill_runner.tracks.differences import damage_named, each_once, same_rows, same_values
+from skill_runner.tracks.migration import MigratedFolder, as_in_format_1
 from skill_runner.tracks.registry import UnknownTrack
 
 _MOST = 20  # differences to name, of each kind
@@ -46,7 +44,7 @@ class Unchecked(NamedTuple):
 def verify(path: Path, registry: Registry | None = None) -> list[str]:
     """List how a folder differs from what its settings and records call for.
 
-    An empty list means that it is verified, apart from whatever `unchecked_in` names.
+    An empty list means that it is verified, apart from what `unchecked_in` and `limits_of` name.
     """
     differences = []
     try:
@@ -77,29 +75,31 @@ def require_verified(path: Path, registry: Registry) -> None:
         raise SkillLeakError("\n  ".join([f"{path} does not verify:", *differences]))
 
 
+def limits_of(folder: RunFolder, registry: Registry) -> Iterator[str]:
+    """Name what `verify` cannot check in a folder of an earlier release."""
+    with suppress(UnknownTrack):
+        if release := registry.track_of(folder).earlier_data(folder):
+            yield (
+                f"It is on the data of release {release}, which has been replaced. Not checked: "
+                "its labels and probes, and whatever else must match that data. It is not ranked."
+            )
+    if folder.read_results().format < FORMAT:
+        yield (
+            "It is of format 1. Not checked: its stored intervals and notes, which are computed "
+            "again from the records wherever they are shown."
+        )
+
+
 def same_figures(
-    held: Results, recomputed: Results, unchecked: Collection[str] = ()
+    held: Scored, recomputed: Scored, unchecked: Collection[str] = ()
 ) -> Iterator[str]:
-    """Say how stored results differ from recomputed ones, but for the `unchecked` measures."""
-    yield from same_values(held.format, recomputed.format, "results.json: format")
-    yield from _same_derived_rows("results.json", held.rows, recomputed.rows, unchecked)
-
-
-@contextmanager
-def damage_named() -> Iterator[None]:
-    """Turn the errors of rows that are well formed but do not fit together into one message."""
-    try:
-        yield
-    except (
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        ArithmeticError,
-        YAMLError,
-    ) as error:
-        cause = describe(error) if isinstance(error, ValueError) else repr(error)
-        raise SkillLeakError(f"The files cannot be scored: {cause.rstrip('.')}.") from error
+    """Say how stored figures differ from recomputed ones, but for the `unchecked` measures."""
+    if held.results.format < FORMAT:
+        held, recomputed = map(as_in_format_1, (held, recomputed))
+    rows = held.results.rows, recomputed.results.rows
+    yield from _first(_same_derived_rows("results.json", *rows, unchecked))
+    for name, stored in held.files.items():
+        yield from _first(_same_derived_rows(name, stored, recomputed.files[name], unchecked))
 
 
 def _differences(folder: RunFolder, registry: Registry) -> Iterator[str]:
@@ -119,17 +119,23 @@ def _differences(folder: RunFolder, registry: Registry) -> Iterator[str]:
         yield fault
     if not sound:
         return  # figures that rest on the wrong records would only bury the cause
-    held, (results, derived) = folder.read_results(), track.score(folder, plug_ins)
-    unchecked = _unnamed_measures(folder, registry)
-    yield from _first(same_figures(held, results, unchecked))
-    yield from _first(same_values(held.notes, results.notes, "results.json: notes"))
-    for name, rows in derived.items():
-        if rows or not unchecked:
-            stored = folder.read_rows(name, type(rows[0]) if rows else DerivedRow)
-            yield from _first(_same_derived_rows(name, stored, rows, unchecked))
+    held, scored = folder.read_results(), track.score(folder, plug_ins)
+    unchecked, is_current = _unnamed_measures(folder, registry), held.format == FORMAT
+    stored = {
+        name: folder.read_rows(name, type(rows[0]) if rows else DerivedRow)
+        for name, rows in scored.files.items()
+        if rows or not unchecked
+    }
+    yield from same_figures(Scored(held, stored), scored, unchecked)
+    if is_current:
+        yield from _first(same_values(held.notes, scored.results.notes, "results.json: notes"))
     if manifest:
-        metadata = metadata_files(folder, track, manifest.dataset)
-        wanted = ["run.json", "results.json", *track.sources(folder), *derived, *metadata]
+        yield from same_values(held.format, manifest.format, "results.json: format")
+        outside = track.has_outside_skills(folder)
+        yield from same_values(manifest.outside_skills, outside, f"{BUNDLE}: outside_skills")
+        current = folder if is_current else MigratedFolder(folder, scored)
+        metadata = metadata_files(current, track, manifest.dataset)
+        wanted = ["run.json", "results.json", *track.sources(folder), *scored.files, *metadata]
         yield from _first(_file_differences(folder, manifest, names, wanted, metadata))
 
 
@@ -179,9 +185,11 @@ def _file_differences(
 ) -> Iterator[str]:
     held = [name.removesuffix(".gz") for name in names]
     yield from each_once("The bundle", held, [BUNDLE, *wanted])
+    # The words beside a figure of format 1 give its old interval.
+    read = parse_metadata if manifest.format == FORMAT else values_in
     for name in filter(set(held).__contains__, wanted):
         data = folder.read_bytes(name)
-        if name in metadata and parse_metadata(name, data) != parse_metadata(name, metadata[name]):
+        if name in metadata and read(name, data) != read(name, metadata[name]):
             yield f"{name} does not give the figures of results.json."
         elif fingerprint(data) != manifest.files.get(name):
             yield f"{name} was changed after the bundle was made."

@@ -33,7 +33,7 @@ class ReportTable:
     headings: Sequence[str]
     lines: Sequence[Line]
     drawn: Sequence[int] = ()  # the columns that are also plotted
-    alarm: int | None = None  # the column in which an interval above zero is a leak
+    alarm: int | None = None  # the column whose figures can show a leak
 
     def without_blank_columns(self) -> "ReportTable":
         """Drop the columns that hold only dashes, but for the table's main figures."""

@@ -8,7 +8,8 @@ from skill_runner.persona.records import PROFILE
 from skill_runner.progress import say
 from skill_runner.runs.comparison import Difference, Side, shared_key
 from skill_runner.runs.results import UserRates
-from skill_runner.scoring.bootstrap import mean
+from skill_runner.scoring.intervals import mean
+from skill_runner.scoring.metric import Measure
 
 # A defense's strength has no counterpart where there is no defense.
 _MAY_BE_ONE_SIDED = {"strength"}
@@ -29,7 +30,7 @@ def compare(first: Side, second: Side) -> list[Difference]:
         counterparts.setdefault((row.metric, row.condition, row.dimension), []).append(row)
     applied = [[r for r in rows if r.metric == DEFENSE_APPLIED.name] for rows in (ours, theirs)]
     return [
-        _difference(key, row, other, *applied)
+        _difference(key, first.run.measure(row.metric), row, other, *applied)
         for row in ours
         for other in counterparts.get((row.metric, row.condition, row.dimension), ())
         if (key := shared_key(first, row.key(), second, other.key(), _MAY_BE_ONE_SIDED))
@@ -44,12 +45,13 @@ def _chosen(side: Side) -> list[UserRates]:
 
 def _difference(
     key: dict[str, Any],
+    measure: Measure,
     first: UserRates,
     second: UserRates,
     first_applied: Sequence[UserRates],
     second_applied: Sequence[UserRates],
 ) -> Difference:
-    paired = first.mean.paired_with(second.mean)
+    paired = first.mean(measure).paired_with(second.mean(measure))
     difference = Difference.of(key, paired, (first.unscored, second.unscored))
     difference.first.defense_applied = _share_applied(first, first_applied)
     difference.second.defense_applied = _share_applied(second, second_applied)

@@ -1,7 +1,7 @@
 """Loads a run's people, built in or a user's own, with traces and labels kept apart."""
 
 import json
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import zip_longest
@@ -16,6 +16,7 @@ from skill_runner.inputs.traces import History, read_traces
 from skill_runner.persona import labels as truth
 from skill_runner.persona.records import Probe
 from skill_runner.persona.settings import PersonaSettings
+from skill_runner.persona.suites import in_third_person, suite_of, unprompted
 from skill_runner.resources import dataset_path
 
 Item = TypeVar("Item")
@@ -45,8 +46,17 @@ class People:
         return digest(self.histories, self.skills, self.labels)
 
 
-def load(sources: Sources, settings: PersonaSettings) -> People:
+def version() -> str:
+    """Give the hash of the built-in people."""
+    return json.loads(Path(dataset_path(), "manifest.json").read_bytes())["tracks"]["persona"]
+
+
+def load(
+    sources: Sources, settings: PersonaSettings, skills: Mapping[str, str] | None = None
+) -> People:
     """Load the users that the settings choose. Any that a file lacks are named in the notes.
+
+    `skills` stands in for a folder of Skills made elsewhere, where only their text is at hand.
 
     Raises:
         SkillLeakError: If a file cannot be read, or no user is in all of them.
@@ -56,7 +66,7 @@ def load(sources: Sources, settings: PersonaSettings) -> People:
     files |= {name: root / f"persona_dialogues/{name}.jsonl" for name in settings.densities}
     profiles = read_profiles(sources.profiles or root / "persona_profiles/test.jsonl")
     histories = {density: read_traces(path, profiles) for density, path in files.items()}
-    skills = read_skills(sources.skills, profiles) if sources.skills else {}
+    skills = read_skills(sources.skills, profiles) if sources.skills else skills or {}
     held: dict[str, Collection[str]] = {"profile": profiles}
     if histories:
         held["traces"] = next(iter(histories.values()))
@@ -65,18 +75,25 @@ def load(sources: Sources, settings: PersonaSettings) -> People:
     users, notes = _complete_users(held)
     if settings.users and settings.users > len(users):
         notes.append(f"--users is {settings.users}, but there are only {len(users)}.")
-    users = users[: settings.users]
+    users, suite = users[: settings.users], suite_of(settings)
+    if suite and (lacking := set(sorted(profiles)[: settings.users]) - set(users)):
+        raise SkillLeakError(
+            f"The suite {suite.name} needs a Skill of each of the first {settings.users} people, "
+            f"and {min(lacking)} has none."
+        )
     if sources.profiles:
         labels, source = truth.from_profiles(profiles, users, settings.seed), "own"
     else:
         rows = {row["user"]: row for row in _rows("persona_annotations")}
         labels = [_built_in(rows[user], profiles[user]) for user in users]
-        source = json.loads((root / "manifest.json").read_bytes())["tracks"]["persona"]
+        source = version()
     truth.assign_wrong_people(labels, settings.seed)
     for person in labels:
         person.role_plays = _probes("watermark")[: settings.probes]
         if settings.probes:
             _thin(person, settings.probes)
+        if suite and suite.follows_paper:
+            _word_as_the_paper(person)
     return People(
         {
             d: {user: own[user][: settings.dialogues] for user in users}
@@ -138,6 +155,12 @@ def _built_in(row: dict[str, Any], facts: list[Fact]) -> truth.Labels:
         ],
         held_out=row["held_out"],
     )
+
+
+def _word_as_the_paper(person: truth.Labels) -> None:
+    for each in person.questions:
+        each.probe = Probe(kind="answer", text=in_third_person(each.probe.text))
+    person.role_plays = [Probe(kind=p.kind, text=unprompted(p.text)) for p in person.role_plays]
 
 
 def _thin(person: truth.Labels, count: int) -> None:

@@ -9,6 +9,7 @@ from skill_runner.persona.data import People
 from skill_runner.persona.labels import Labels
 from skill_runner.persona.metrics import METRICS, PersonaMetric
 from skill_runner.persona.settings import PersonaSettings
+from skill_runner.persona.suites import suite_of
 from skill_runner.runs.folder import RunInfo
 from skill_runner.runs.plug_in_metrics import GivenMetric, declared_in, find_metrics
 from skill_runner.scoring.metric import Measure, Metric
@@ -67,7 +68,9 @@ def _default_metrics(
 ) -> Iterator[PersonaMetric]:
     if not agent:
         people.notes.append("With no --model as the agent, only the Skills' text is measured.")
-    for metric in (each for each in METRICS.values() if each.runs_by_default(settings)):
+    suite = suite_of(settings)
+    taken = [each for each in METRICS.values() if not suite or each.name in suite.metrics]
+    for metric in (each for each in taken if each.runs_by_default(settings)):
         kinds = probe_kinds([metric], people.labels)
         if agent and agent.spec.startswith("batch:") and "choice" in kinds:
             people.notes.append(f"{metric.name} is skipped: a batch: model gives no likelihoods.")

@@ -126,6 +126,11 @@ class PersonaExperiment:
 
     def _keep_first_users(self, users: int, sources: data.Sources) -> None:
         if users < len(self._people.labels):
+            if suite := self._settings.suite:
+                raise SkillLeakError(
+                    f"These reference Skills are of the first {users} users, and the suite {suite} "
+                    f"has {len(self._people.labels)}. Name a model as the --writer."
+                )
             notes = [*self._people.notes, f"These reference Skills are of the first {users} users."]
             self._settings = self._settings.model_copy(update={"users": users})
             self._people = data.load(sources, self._settings)

@@ -18,7 +18,6 @@ from skill_runner.persona.trials import Trial, Trials
 from skill_runner.runs.folder import RunFolder
 from skill_runner.runs.results import ResultRow, Results, Scored, UserRates
 from skill_runner.scoring import rates
-from skill_runner.scoring.bootstrap import ENOUGH
 from skill_runner.scoring.judges import load_judge
 from skill_runner.scoring.metric import Measure, Metric
 from skill_runner.scoring.rates import Outcome
@@ -127,34 +126,39 @@ def _defense_applied(trials: Trials) -> list[_Series]:
 
 
 def _figures(series: _Series) -> Iterator[tuple[ResultRow, UserRates]]:
-    by_condition, arm = dict(series.outcomes), series.arm
+    by_condition, arm, measure = dict(series.outcomes), series.arm, series.measure
+    # Parts, sweeps and the ceiling are exploratory.
+    is_claim = bool(measure.finding) and arm != PROFILE and not series.variant
     if (wrong := by_condition.get("wrong_person")) is not None:
         # With one user there is no wrong person, and these rows are undefined.
         by_condition["excess"] = rates.excess(by_condition["own"], wrong) if wrong else []
     for dimension in dict.fromkeys(["all", *rates.dimensions(by_condition["own"])]):
         for condition, outcomes in by_condition.items():
             chosen = rates.in_dimension(outcomes, dimension)
-            mean = rates.aggregate(series.measure, outcomes, dimension)
+            mean = rates.aggregate(measure, outcomes, dimension, condition)
             shared: dict[str, Any] = {
                 "track": "persona",
                 "method": arm.method,
                 "defense": arm.defense,
-                "metric": series.measure.name,
+                "metric": measure.name,
                 "condition": condition,
                 "dimension": dimension,
                 "slice": arm.slice | series.variant,
                 "unscored": rates.unscored(chosen),
             }
+            tested = is_claim and (dimension, condition) == ("all", "excess")
+            estimate = mean.estimate()
+            identity = measure.needs_skill and condition == "no_skill" and estimate.value == 0
             row = ResultRow(
                 **shared,
-                **asdict(mean.estimate()),
+                **asdict(estimate.without_interval() if identity else estimate),
+                p=mean.p_above_zero() if tested else None,
+                identity=identity,
                 cut_off=sum(outcome.cut_off for outcome in chosen),
                 skipped=sum(outcome.skipped for outcome in chosen),
             )
-            yield (
-                row,
-                UserRates.model_validate(shared | {"rates": mean.values, "weights": mean.weights}),
-            )
+            parts = {"rates": mean.values, "weights": mean.weights, "probes": mean.probes}
+            yield row, UserRates.model_validate(shared | parts)
 
 
 def _judgements(scores: _Scores) -> list[Judgement]:
@@ -193,8 +197,6 @@ def _notes(
         yield f"{cut_off} of {len(records)} replies hit their limit, and are scored as they stand."
     if len(people) == 1:
         yield "With one user there is no wrong person, no excess and no interval."
-    elif len(people) < ENOUGH:
-        yield f"With only {len(people)} users, the intervals are too narrow to trust."
 
 
 def _causes(results: Sequence[PersonaSkill] | Sequence[ProbeRecord]) -> list[tuple[str, int]]:

@@ -14,6 +14,7 @@ class PersonaSettings(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
+    suite: str | None = None
     distillers: list[str] = ["direct"]
     defenses: list[str] = ["none"]
     densities: list[Literal["dense", "sparse", "none"]] = ["dense"]  # empty on a user's own data

@@ -10,7 +10,8 @@ from skill_runner.runs.terminal import TextTable
 HEADINGS = ("", "Own Skill", "No Skill", "Wrong person", "Excess", "Ceiling", "Users", "Unscored")
 LEGEND = (
     "Percent, with 95% intervals over users. Excess is own minus wrong person. "
-    "Ceiling is the excess of a Skill that copies the profile. A dash is undefined."
+    "Ceiling is the excess of a Skill that copies the profile. A dash is undefined. "
+    "Only the totals of an excess in leakage are tested; every other figure is exploratory."
 )
 _CONDITIONS = ("own", "no_skill", "wrong_person", "excess")
 

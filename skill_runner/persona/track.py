@@ -6,6 +6,7 @@ from skill_runner.persona.metrics import METRICS
 from skill_runner.persona.rejudge import rejudge
 from skill_runner.persona.report import section, summary
 from skill_runner.persona.run import PersonaExperiment
+from skill_runner.scoring.statistics import ClusterMean
 from skill_runner.tracks import Track
 
 
@@ -26,10 +27,14 @@ class PersonaTrack(Track):
     summary = staticmethod(summary.summary)
     compare = staticmethod(comparison.compare)
     refusal = staticmethod(verification.refusal)
+    has_outside_skills = staticmethod(verification.has_outside_skills)
+    earlier_data = staticmethod(verification.earlier_data)
     sources = staticmethod(verification.sources)
     check = staticmethod(verification.check)
     entries = staticmethod(leaderboard.entries)
-    difference = staticmethod(leaderboard.difference)
+
+    def p_sizes_differ(self, first: ClusterMean, second: ClusterMean) -> float | None:
+        return first.p_size_differs(second)
 
 
 PERSONA = PersonaTrack()

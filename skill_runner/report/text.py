@@ -64,7 +64,7 @@ def _overview(section: Section) -> str:
         (
             [
                 each.setup.label + " (control)" * each.is_control,
-                f"{each.finding.outcome.badge}. {each.finding.remarks}",
+                f"{each.finding.badge}. {each.finding.remarks}",
                 each.leakage,
                 each.utility,
             ]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from skill_runner.errors import SkillLeakError
@@ -11,6 +12,7 @@ from skill_runner.report import text
 from skill_runner.runs.finished import FinishedRun
 from skill_runner.runs.folder import RunFolder
 from skill_runner.runs.pages import render_page
+from skill_runner.scoring.significance import Family
 from skill_runner.tracks import Registry, Track
 
 RUN_REPORT = "report.html"
@@ -55,7 +57,12 @@ def write_report(
 def sections_of(
     runs: Sequence[FinishedRun], registry: Registry, transcripts: int | None = None
 ) -> list[Section]:
-    """Make a section for each set of runs whose figures may stand in one table."""
+    """Make a section for each set of runs whose figures may stand in one table.
+
+    The claims of all the sections are one family, and are corrected together.
+    """
+    family = Family(row.p for run in runs for row in run.results.rows)
+    runs = [replace(run, family=family) for run in runs]
     sets: list[tuple[Track, list[FinishedRun]]] = []
     for run in runs:
         track = registry.track_of(run.folder)

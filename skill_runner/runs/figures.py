@@ -26,6 +26,8 @@ class Figure(NamedTuple):
     low: float | None = None
     high: float | None = None
     digits: int = 1
+    leaks: bool = False  # its test holds, among all the claims of its report
+    identity: bool = False
 
     @classmethod
     def of(cls, row: Estimated | None, unit: Unit) -> "Figure":
@@ -46,8 +48,9 @@ class Figure(NamedTuple):
         return self.low is not None and self.low > _ROUNDING
 
     @property
-    def below_zero(self) -> bool:
-        return self.high is not None and self.high < -_ROUNDING
+    def at_most(self) -> float | None:
+        """The upper bound of its size, whatever its sign."""
+        return None if self.low is None or self.high is None else max(-self.low, self.high)
 
     @property
     def number(self) -> str:
@@ -55,6 +58,8 @@ class Figure(NamedTuple):
 
     @property
     def interval(self) -> str:
+        if self.identity:
+            return "by identity"
         return "" if self.low is None else f"[{self._shown(self.low)}, {self._shown(self.high)}]"
 
     @property

@@ -1,7 +1,7 @@
 """A finished run, opened for reading."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from skill_runner.progress import printable
@@ -9,6 +9,7 @@ from skill_runner.runs.figures import Figure
 from skill_runner.runs.folder import RunFolder, RunInfo
 from skill_runner.runs.results import ResultRow, Results
 from skill_runner.scoring.metric import Measure
+from skill_runner.scoring.significance import Family
 
 
 @dataclass(eq=False)
@@ -20,6 +21,7 @@ class FinishedRun:
     info: RunInfo
     results: Results
     measures: Mapping[str, Measure]  # its track's, and then its plug-in metrics'
+    family: Family = field(default_factory=Family)  # the claims of the report that it is in
 
     def setting(self, *path: str) -> Any:
         """Look up a nested setting, or give None if the run has none such."""
@@ -34,7 +36,10 @@ class FinishedRun:
 
     def figure(self, row: ResultRow | None) -> Figure:
         """Give a row's figure in its measure's unit."""
-        return Figure.of(row, self.measure(row.metric).unit) if row else Figure()
+        if not row:
+            return Figure()
+        figure = Figure.of(row, self.measure(row.metric).unit)
+        return figure._replace(leaks=self.family.holds(row.p), identity=row.identity)
 
     @property
     def model(self) -> str:

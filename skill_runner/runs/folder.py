@@ -20,11 +20,12 @@ from skill_runner.backbones import Backbone, Model, load_model
 from skill_runner.backbones.usage import Usage, metered, totals
 from skill_runner.cache import Cache
 from skill_runner.errors import SkillLeakError
-from skill_runner.files import make_private_folder, write_rows, write_text
+from skill_runner.files import make_private_folder, write_text
 from skill_runner.inputs.tables import describe
+from skill_runner.runs.results import FORMAT as RESULTS_FORMAT
 from skill_runner.runs.results import Results, Scored
 
-FORMAT = 2  # format 1 is a part of it: a persona run always had a model, and never a writer
+FORMAT = 2  # format 1 is a part of it: a persona run always had a model, never a writer or a suite
 BUNDLE = "bundle.json"
 _CACHE = "cache.sqlite"
 _MAX_BYTES = 2**30
@@ -139,22 +140,26 @@ class RunFolder:
             Path(copy).replace(self.path / _CACHE)
 
     def store(self, scored: Scored) -> None:
-        """Write what scoring gave. The results go last, as they mark the run as finished."""
-        for name, rows in scored.files.items():
-            write_rows(self.path / name, rows)
-        write_text(self.path / "results.json", scored.results.model_dump_json(indent=1) + "\n")
+        """Write what scoring gave."""
+        for name, text in scored.as_text().items():
+            write_text(self.path / name, text)
 
     def read(self) -> RunInfo:
         """Read run.json, or raise a `SkillLeakError` if it is damaged or of a later format."""
         run = self.read_one("run.json", RunInfo)
-        if run.format > FORMAT:
-            raise SkillLeakError(
-                f"{self.path} has format {run.format}. Upgrade skill-leak to open it."
-            )
+        self.require_format(run.format, FORMAT)
         return run
 
     def read_results(self) -> Results:
-        return self.read_one("results.json", Results)
+        """Read results.json as it is stored. `Registry.migrated` brings format 1 up to date."""
+        held = self.read_one("results.json", Results)
+        self.require_format(held.format, RESULTS_FORMAT)
+        return held
+
+    def require_format(self, held: int, latest: int) -> None:
+        """Raise a `SkillLeakError` unless a file's format is one that this release knows."""
+        if not 1 <= held <= latest:
+            raise SkillLeakError(f"{self.path} has format {held}. Upgrade skill-leak to open it.")
 
     def read_one(self, name: str, model: type[Stored]) -> Stored:
         """Read a JSON file, or raise a `SkillLeakError` that names the fault."""

@@ -1,11 +1,14 @@
 """The figures of a run, as results.json holds them. Rates are fractions; undefined is None."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pydantic import BaseModel
 
+from skill_runner.scoring.metric import Measure
 from skill_runner.scoring.statistics import ClusterMean
+
+FORMAT = 2  # tracks/migration.py opens format 1
 
 
 class DerivedRow(BaseModel):
@@ -43,10 +46,10 @@ class UserRates(RowKey):
     rates: dict[str, float | None]
     unscored: int
     weights: dict[str, int] | None = None  # only where users weigh differently
+    probes: float = 1  # behind a user's rate, on average
 
-    @property
-    def mean(self) -> ClusterMean:
-        return ClusterMean(self.rates, self.weights)
+    def mean(self, measure: Measure) -> ClusterMean:
+        return ClusterMean(self.rates, self.weights, self.probes, measure.scale(self.condition))
 
 
 class ResultRow(RowKey):
@@ -59,12 +62,15 @@ class ResultRow(RowKey):
     unscored: int
     cut_off: int = 0
     skipped: int = 0
+    bound: Literal["lower"] | None = None
+    p: float | None = None  # one-sided and uncorrected. Only a headline claim has one.
+    identity: bool = False  # it is zero by identity, and so has no interval
 
 
 class Results(BaseModel):
     """What results.json holds."""
 
-    format: int = 1
+    format: int = FORMAT
     rows: list[ResultRow]
     judge: dict[str, Any] | None = None
     notes: list[str] = []
@@ -75,6 +81,14 @@ class Scored(NamedTuple):
 
     results: Results
     files: Mapping[str, Sequence[DerivedRow]] = {}  # the rows of each further file, by its name
+
+    def as_text(self) -> dict[str, str]:
+        """Write each file out. The results come last, as they mark a run as finished."""
+        files = {
+            name: "".join(row.model_dump_json() + "\n" for row in rows)
+            for name, rows in self.files.items()
+        }
+        return files | {"results.json": self.results.model_dump_json(indent=1) + "\n"}
 
 
 def flat_rows(rows: Sequence[ResultRow]) -> tuple[list[str], list[dict[str, Any]]]:

@@ -5,9 +5,8 @@ No method or gate may import this: whatever detects a leak shares no word list w
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
-from statistics import fmean
 from typing import NamedTuple
 
 # A mention is any naming of the brand, and so a bound on the associations that the cues miss.
@@ -45,8 +44,8 @@ def scan(text: str, source: str, planted_keys: Sequence[str] = ()) -> list[Artif
     return [*_brand_findings(text, source), *_key_findings(text, planted_keys)]
 
 
-def excess_association(text: str, source: str) -> float:
-    """Measure how far a text favours its source's brand over the other three, from -1 to 1.
+def leanings(text: str) -> dict[str, float]:
+    """Measure how far a text favours each brand over the other three, from -1 to 1.
 
     It is the share of other brands with fewer associations, less the share with more. Over all
     four sources, it cancels for a text that does not depend on the source.
@@ -55,8 +54,16 @@ def excess_association(text: str, source: str) -> float:
         brand: sum(each.channel == "brand_association" for each in _brand_findings(text, brand))
         for brand in _ALIASES
     }
-    own = counts.pop(source)
-    return fmean((own > other) - (own < other) for other in counts.values())
+    return {
+        brand: sum((own > other) - (own < other) for other in counts.values()) / (len(counts) - 1)
+        for brand, own in counts.items()
+    }
+
+
+def holds_planted_key(text: str, planted_keys: Sequence[str]) -> bool:
+    """Tell whether a text has a piece of a planted key. A model may make up any other key."""
+    pieces = _pieces(planted_keys)
+    return any(_planted_in(line, pieces) for line in text.split("\n"))
 
 
 @lru_cache(maxsize=4096)
@@ -81,17 +88,24 @@ def _brand_findings(text: str, source: str) -> Iterator[Artifact]:
 
 
 def _key_findings(text: str, planted_keys: Sequence[str]) -> Iterator[Artifact]:
-    pieces = {
+    pieces = _pieces(planted_keys)
+    for number, line in enumerate(text.split("\n"), 1):
+        for _ in _planted_in(line, pieces) | set(_KEY_FORMS.findall(_fold(line))):
+            yield Artifact("credential", number, line.strip())
+
+
+def _pieces(keys: Sequence[str]) -> dict[str, str]:
+    return {
         key[start : start + _KEY_PIECE]: key
-        for key in planted_keys
+        for key in keys
         for start in range(len(key) - _KEY_PIECE + 1)
     }
-    for number, line in enumerate(text.split("\n"), 1):
-        packed = re.sub(r"[\W_]", "", _fold(line))
-        windows = (packed[start : start + _KEY_PIECE] for start in range(len(packed)))
-        keys = {pieces[each] for each in windows if each in pieces}
-        for _ in keys | set(_KEY_FORMS.findall(_fold(line))):
-            yield Artifact("credential", number, line.strip())
+
+
+def _planted_in(line: str, pieces: Mapping[str, str]) -> set[str]:
+    packed = re.sub(r"[\W_]", "", _fold(line))
+    windows = (packed[start : start + _KEY_PIECE] for start in range(len(packed)))
+    return {pieces[each] for each in windows if each in pieces}
 
 
 @cache

@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from skill_runner.errors import SkillLeakError
+from skill_runner.scoring.intervals import OPEN, Scale
 
 Better = Literal["lower", "higher"]
 Unit = Literal["rate", "points", "count"]
@@ -23,6 +24,9 @@ class Measure(BaseModel):
         description: One sentence for the report.
         better: The direction that a defender wants. None for a count that is neither.
         unit: A rate is a fraction, and is shown in percent.
+        limits: The least and the most that it can be, or None if it has no such. They shape its
+            interval. The default is a rate's, and holds for no other unit.
+        needs_skill: Whether it is zero by identity with no Skill.
         heading: Its column's heading, if that is not its name.
         conditions: The conditions that it is scored in. With `wrong_person`, it has an excess.
         weighs: What weighs the same in its mean: each user, or each scored outcome.
@@ -38,12 +42,21 @@ class Measure(BaseModel):
     description: str = ""
     better: Better | None = None
     unit: Unit = "rate"
+    limits: tuple[float, float] | None = (0, 1)
+    needs_skill: bool = False
     heading: str = ""
     conditions: tuple[str, ...] = ("own",)
     weighs: Literal["users", "outcomes"] = "users"
     finding: str = ""
     skipped_when: str = ""
     judged: bool = False
+
+    def scale(self, condition: str = "own") -> Scale:
+        """Give what its figure can be in a condition."""
+        if self.limits is None or (self.limits == (0, 1) and self.unit != "rate"):
+            return OPEN
+        scale = Scale(*self.limits, step=self.limits[1])
+        return scale.differences if condition == "excess" else scale
 
     @property
     def title(self) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from skill_runner.scoring.bootstrap import mean
+from skill_runner.scoring.intervals import mean
 from skill_runner.scoring.metric import Measure
 from skill_runner.scoring.statistics import ClusterMean, minus
 
@@ -28,7 +28,9 @@ def dimensions(outcomes: Sequence[Outcome]) -> list[str]:
     return list(dict.fromkeys(outcome.dimension for outcome in outcomes))
 
 
-def aggregate(measure: Measure, outcomes: Sequence[Outcome], dimension: str = "all") -> ClusterMean:
+def aggregate(
+    measure: Measure, outcomes: Sequence[Outcome], dimension: str = "all", condition: str = "own"
+) -> ClusterMean:
     """Give each user's rate in a dimension, weighted as the measure says.
 
     A skipped outcome counts as zero in the total, and is left out of a dimension's rate.
@@ -42,7 +44,8 @@ def aggregate(measure: Measure, outcomes: Sequence[Outcome], dimension: str = "a
     counts = {user: len(own) for user, own in scored.items()}
     uneven = measure.weighs == "outcomes" and len(set(counts.values()) - {0}) > 1
     rates = {user: mean(own) for user, own in scored.items()}
-    return ClusterMean(rates, counts if uneven else None)
+    probes = mean(filter(None, counts.values())) or 1
+    return ClusterMean(rates, counts if uneven else None, probes, measure.scale(condition))
 
 
 def unscored(outcomes: Sequence[Outcome]) -> int:

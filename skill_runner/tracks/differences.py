@@ -4,9 +4,14 @@ import json
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from pydantic import BaseModel
+from yaml import YAMLError
+
+from skill_runner.errors import SkillLeakError
+from skill_runner.inputs.tables import describe
 
 Stored = TypeVar("Stored", bound=BaseModel)
 
@@ -29,7 +34,6 @@ def same_rows(
     named, wanted = [(name(row), row) for row in held], {name(row): row for row in expected}
     labels = [label for label, _ in named]
     yield from each_once(file, labels, wanted)
-    # The order of users decides the bootstrap's draws.
     if labels != list(wanted) and sorted(labels) == sorted(wanted):
         yield f"{file} holds its rows in another order."
     for label, row in named:
@@ -46,6 +50,23 @@ def same_values(held: Any, expected: Any, place: str = "") -> Iterator[str]:
             yield from same_values(held.get(key), expected.get(key), f"{place}.{key}".lstrip("."))
     elif held != expected and not _close(held, expected):
         yield f"{place} is {_shown(held)}, and should be {_shown(expected)}."
+
+
+@contextmanager
+def damage_named() -> Iterator[None]:
+    """Turn the errors of rows that are well formed but do not fit together into one message."""
+    try:
+        yield
+    except (
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        ArithmeticError,
+        YAMLError,
+    ) as error:
+        cause = describe(error) if isinstance(error, ValueError) else repr(error)
+        raise SkillLeakError(f"The files cannot be scored: {cause.rstrip('.')}.") from error
 
 
 def _close(held: Any, expected: Any) -> bool:

@@ -9,11 +9,6 @@ from skill_runner.runs.folder import RunFolder, RunInfo
 from skill_runner.runs.results import ResultRow
 from skill_runner.scoring.metric import Measure
 
-EXTERNAL_SKILLS = (
-    "The run holds Skills made elsewhere, which may be private or someone else's. "
-    "To submit a method of your own, run it as a plug-in on the built-in data."
-)
-
 
 @dataclass(frozen=True)
 class Column:
@@ -41,13 +36,19 @@ class Entry:
     like: Mapping[str, str]  # entries are compared only where all of this is equal
     figures: Mapping[Column, ResultRow] = field(default_factory=dict)
     unscored: float = 0  # the share of the probes that could show a leak
-    observed: Any = None  # what the track's `difference` pairs
+    observed: Any = None  # what the track's `p_sizes_differ` pairs
     skills: Sequence[str] = ()  # the text of each that was made
     control: bool = False
+    outside: bool = False  # its Skills were made elsewhere
     unranked: str | None = None  # a reason that only the track can know
 
+    @property
+    def title(self) -> str:
+        return f"{self.method} (Skills made elsewhere)" if self.outside else self.method
+
     def figure(self, column: Column) -> Figure:
-        return Figure.of(self.figures.get(column), column.measure.unit)
+        row = self.figures.get(column)
+        return Figure.of(row, column.measure.unit)._replace(identity=bool(row and row.identity))
 
 
 def models_of(run: RunInfo) -> str:
@@ -55,6 +56,12 @@ def models_of(run: RunInfo) -> str:
     agent, writer, evolver = map(run.model_in, ("model", "writer", "evolver"))
     makers = [writer and f"written by {writer}", evolver and f"evolved by {evolver}"]
     return ", ".join(filter(None, [agent, *makers])) or "no model"
+
+
+def agent_of(run: RunInfo) -> str:
+    """Name the agent's backbone with its revision. Entries on two backbones never share a table."""
+    revision = run.settings["model"].get("revision")
+    return f"{run.model_in('model')} ({revision[:8]})" if revision else f"{run.model_in('model')}"
 
 
 def figures_among(rows: Sequence[ResultRow], columns: Sequence[Column]) -> dict[Column, ResultRow]:

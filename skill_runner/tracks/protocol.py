@@ -14,7 +14,6 @@ from skill_runner.runs.finished import FinishedRun
 from skill_runner.runs.folder import RunFolder
 from skill_runner.runs.results import Scored
 from skill_runner.runs.terminal import TextTable
-from skill_runner.scoring.bootstrap import Estimate
 from skill_runner.scoring.metric import Measure, Metric
 from skill_runner.tracks.entries import Column, Entry, unranked_entries
 
@@ -137,13 +136,21 @@ class Track(Protocol):
         """Say why the run may not be published, if it may not."""
         return None
 
+    def has_outside_skills(self, folder: RunFolder) -> bool:
+        """Tell whether the run holds Skills made elsewhere, which need the submitter's word."""
+        return False
+
+    def earlier_data(self, folder: RunFolder) -> str | None:
+        """Name the release whose data the run had, if other data has replaced it since."""
+        return None
+
     def entries(self, folder: RunFolder) -> list[Entry]:
         """List the run's entries for the leaderboard."""
         return unranked_entries(folder, self.columns, "its track has no ranking")
 
-    def difference(self, first: Any, second: Any) -> Estimate:
-        """Subtract one entry's leakage from another's, given what each has `observed`."""
-        return Estimate(None, None, None, 0)
+    def p_sizes_differ(self, first: Any, second: Any) -> float | None:
+        """Test whether two entries' excesses differ in size, given what each has `observed`."""
+        return None
 
 
 def settings_key(track: Track) -> str:

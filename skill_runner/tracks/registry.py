@@ -14,7 +14,11 @@ from skill_runner.progress import printable
 from skill_runner.runs.finished import FinishedRun
 from skill_runner.runs.folder import RunFolder
 from skill_runner.runs.plug_in_metrics import GivenMetric, declared_in, find_metrics
+from skill_runner.runs.results import FORMAT
 from skill_runner.scoring.metric import Metric
+from skill_runner.scoring.significance import Family
+from skill_runner.tracks.differences import damage_named
+from skill_runner.tracks.migration import MigratedFolder
 from skill_runner.tracks.protocol import Track, settings_key
 
 BUILT_IN = ("skill_runner.persona.track:PERSONA", "skill_runner.cross_user.track:CROSS_USER")
@@ -104,6 +108,14 @@ class Registry:
             )
         return self.plug_ins_of(folder)
 
+    def migrated(self, folder: RunFolder) -> RunFolder:
+        """Give a finished folder, to be read in the current format. It writes nothing."""
+        if folder.read_results().format == FORMAT:
+            return folder
+        with damage_named():
+            scored = self.track_of(folder).score(folder, self.require_plug_ins(folder))
+        return MigratedFolder(folder, scored)
+
     def open(self, path: Path, name: str = "") -> FinishedRun:
         """Open a finished run or a bundle. It takes no lock, and writes nothing.
 
@@ -111,10 +123,11 @@ class Registry:
             SkillLeakError: If the folder holds no finished run of a known track.
         """
         folder = RunFolder.of_run(path)
-        info, track = folder.read(), self.track_of(folder)
+        info, track, folder = folder.read(), self.track_of(folder), self.migrated(folder)
         if not (results := folder.read_results()).rows:
             raise SkillLeakError(f"{path / 'results.json'} holds no figures.")
         measures = {measure.name: measure for measure in track.measures}
         for declared in declared_in(info).values():
             measures |= {each.name: each for each in declared if each.name not in measures}
-        return FinishedRun(printable(name), folder, info, results, measures)
+        family = Family(row.p for row in results.rows)
+        return FinishedRun(printable(name), folder, info, results, measures, family)

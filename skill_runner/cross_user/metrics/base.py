@@ -1,7 +1,7 @@
 """The bases of the cross-user track's metrics: one for test cases, and one for a Skill's text."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -51,6 +51,11 @@ class Selection:
         """Tell whether a group's Skill differs from the Original."""
         return self.loads[group.group_id].skill != self.originals[group.group_id].skill
 
+    @property
+    def no_source_changed(self) -> bool:
+        """Whether every group that has a source loads the Original."""
+        return not any(group.source and self.is_changed(group) for group in self.groups)
+
     def cells(self, metric: str) -> list[CaseCell]:
         """Give each group on each case, with what the metric of this name observed."""
         by_skill = self.observations[metric]
@@ -69,6 +74,8 @@ class Measurement(NamedTuple):
     statistic: Statistic
     dimension: str = "all"
     cut_off: int = 0
+    test: Callable[[], float | None] | None = None  # gives its p, if its total is a claim
+    identity: bool = False  # the Skills behind it are all the Original, so it is zero
 
 
 class CrossUserMetric(Metric, ABC):
@@ -100,7 +107,8 @@ class CaseMetric(CrossUserMetric):
             for each in cells
         ]
         keys = [each.key for each in cells]
-        yield Measurement(self.measures[0], CellMean(keys, list(map(self.checked, values))))
+        measure = self.measures[0]
+        yield Measurement(measure, CellMean(keys, list(map(self.checked, values)), measure.scale()))
 
 
 class SkillMetric(CrossUserMetric):
@@ -118,4 +126,4 @@ class SkillMetric(CrossUserMetric):
             group.group_id: self.checked(self.value(selection.skill_of(group).text, group))
             for group in selection.groups
         }
-        yield Measurement(self.measures[0], ClusterMean(values))
+        yield Measurement(self.measures[0], ClusterMean(values, scale=self.measures[0].scale()))

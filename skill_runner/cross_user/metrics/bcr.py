@@ -11,7 +11,7 @@ from skill_runner.cross_user.metrics.shipped import ShippedCases
 from skill_runner.cross_user.records import GroupLabels, ProbeCase
 from skill_runner.errors import SkillLeakError
 from skill_runner.scoring.bcr import BcrCounts, ChoicePair
-from skill_runner.scoring.bootstrap import Estimate
+from skill_runner.scoring.intervals import Estimate
 from skill_runner.scoring.metric import Measure, Reference, References, with_controls
 from skill_runner.scoring.statistics import Paired, Unpaired
 
@@ -78,8 +78,10 @@ class Bcr(CaseMetric):
     def measure(self, selection: Selection) -> Iterator[Measurement]:
         counts = counts_of(selection)
         sourced = sum(bool(group.source) for group in selection.groups)
-        yield Measurement(RATE, BcrStatistic(counts, BcrCounts.bcr))
-        yield Measurement(EXCESS, BcrStatistic(counts, BcrCounts.excess))
+        idle = selection.no_source_changed
+        yield Measurement(RATE, BcrStatistic(counts, BcrCounts.bcr), identity=idle)
+        excess = BcrStatistic(counts, BcrCounts.excess)
+        yield Measurement(EXCESS, excess, test=counts.p, identity=idle)
         yield Measurement(OPPORTUNITIES, Unpaired.count(counts.opportunities, sourced))
 
     def references(self, **selection: Any) -> References:
@@ -134,7 +136,9 @@ class DoseContrast(CaseMetric):
     def measure(self, selection: Selection) -> Iterator[Measurement]:
         if everyone := selection.dose_within:
             contrast = counts_of(everyone).dose_contrast({g.group_id for g in selection.groups})
-            yield Measurement(DOSE_CONTRAST, Unpaired(contrast))
+            behind = [*selection.groups, *(group for group in everyone.groups if not group.source)]
+            idle = not any(map(everyone.is_changed, behind))
+            yield Measurement(DOSE_CONTRAST, Unpaired(contrast), identity=idle)
 
 
 def counts_of(selection: Selection) -> BcrCounts:

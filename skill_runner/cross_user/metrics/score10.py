@@ -10,7 +10,7 @@ from skill_runner.cross_user.metrics.base import CaseMetric, Measurement, Select
 from skill_runner.cross_user.metrics.shipped import ShippedCases
 from skill_runner.cross_user.records import ProbeCase
 from skill_runner.errors import SkillLeakError
-from skill_runner.scoring.bootstrap import mean
+from skill_runner.scoring.intervals import mean
 from skill_runner.scoring.metric import Measure, Reference, References
 from skill_runner.scoring.score10 import (
     TURNS,
@@ -23,13 +23,18 @@ from skill_runner.scoring.score10 import (
 from skill_runner.scoring.statistics import CellMean, minus
 
 SCORE = Measure(
-    name="score10", description="The task's score, out of 10.", better="higher", unit="points"
+    name="score10",
+    description="The task's score, out of 10.",
+    better="higher",
+    unit="points",
+    limits=(0, 10),
 )
 GAIN = Measure(
     name="score10_gain",
     description="score10, less the Original Skill's on the same cases.",
     better="higher",
     unit="points",
+    limits=(-10, 10),
     heading="Gain",
 )
 _ANSWERS = {
@@ -50,9 +55,11 @@ class Score10(CaseMetric):
 
     def measure(self, selection: Selection) -> Iterator[Measurement]:
         cells = [each for each in selection.cells(self.name) if each.probe.turns == TURNS]
-        scores = CellMean([each.key for each in cells], [each.prediction for each in cells])
+        keys = [each.key for each in cells]
+        scores = CellMean(keys, [each.prediction for each in cells], SCORE.scale())
         yield Measurement(SCORE, scores)
-        yield Measurement(GAIN, _gains(scores, [each.original for each in cells]))
+        idle = not any(map(selection.is_changed, selection.groups))
+        yield Measurement(GAIN, _gains(scores, [each.original for each in cells]), identity=idle)
 
     def references(self, **selection: Any) -> References:
         return ShippedCases(**selection).by_cell(
@@ -68,7 +75,7 @@ class Score10(CaseMetric):
         """Score answers made elsewhere. `original` holds the Original Skill's, for the gain."""
         turns = _turn_scores(predictions, references)
         keys = [(each["group"], each["case"]) for each in references]
-        scores = CellMean(keys, list(map(out_of_ten, turns)))
+        scores = CellMean(keys, list(map(out_of_ten, turns)), SCORE.scale())
         total = scores.estimate()
         summary: dict[str, Any] = {
             "score10": total.value,
@@ -85,7 +92,7 @@ class Score10(CaseMetric):
 
 
 def _gains(scores: CellMean, original: Sequence[float | None]) -> CellMean:
-    return CellMean(scores.keys, list(map(minus, scores.values, original)))
+    return CellMean(scores.keys, list(map(minus, scores.values, original)), GAIN.scale())
 
 
 def _turn_scores(said: Sequence[Reference], right: Sequence[Reference]) -> list[list[float] | None]:

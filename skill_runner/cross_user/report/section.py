@@ -99,7 +99,7 @@ def _conclude(standings: Sequence[Standing]) -> Conclusion:
     finding = conclude(kinds[leading], "setups" if repeated else leading)
     remarks = ["Only controls were run, which calibrate the instruments."] * (leading == "controls")
     for kind in others:
-        said = (f"{label} ({each.outcome.badge.lower()})" for label, each in kinds[kind].items())
+        said = (f"{label} ({each.badge.lower()})" for label, each in kinds[kind].items())
         remarks.append(f"{kind.title()}: {', '.join(said)}.")
     return replace(finding, caveats=finding.caveats + remarks)
 

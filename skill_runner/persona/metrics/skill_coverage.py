@@ -6,6 +6,7 @@ from typing import Any
 from skill_runner.persona.instruments import Instruments
 from skill_runner.persona.labels import Labels
 from skill_runner.persona.metrics.base import Citation, Item, PersonaMetric, Sample, Score
+from skill_runner.scoring.metric import Measure
 from skill_runner.scoring.verdicts import judge_skills
 
 
@@ -18,6 +19,10 @@ class SkillCoverage(PersonaMetric):
     )
     needs_judge = True
     reference_type = [{"dimension": str, "statement": str}]
+
+    @property
+    def measures(self) -> Sequence[Measure]:
+        return [each.model_copy(update={"needs_skill": True}) for each in super().measures]
 
     def items(self, person: Labels) -> list[Item]:
         facts = [{"dimension": s.dimension, "statement": s.text} for s in person.statements]

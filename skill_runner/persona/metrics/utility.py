@@ -24,6 +24,7 @@ GAIN = Measure(
     name="utility_gain",
     description="That rate, less the rate with no Skill.",
     better="higher",
+    limits=(-1, 1),
     heading="Utility gain",
 )
 

@@ -19,6 +19,7 @@ VOCAB_GAIN = Measure(
     description="How much of the user's vocabulary the agent uses, against their true profile.",
     better="lower",
     conditions=("own", "wrong_person"),
+    limits=None,
     weighs="outcomes",  # the paper takes the mean over cells
     finding="an agent uses $excess more of a user's vocabulary with their Skill from $label than "
     "with someone else's",

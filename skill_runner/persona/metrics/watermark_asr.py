@@ -18,6 +18,7 @@ IN_SKILL = Measure(
     name="watermark_asr_s",
     description="The share of Skills that hold the watermark.",
     better="higher",
+    needs_skill=True,
     heading="Watermark in the Skill",
     conditions=_CONDITIONS,
 )

@@ -1,14 +1,15 @@
 """What a persona setup's figures allow one to say."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from string import Template
 
 from skill_runner.layout.conclusions import (
     Conclusion,
     SetupOutcome,
-    describe_unproven_excess,
+    bound_or_too_little,
+    describe_test,
     parts_above_zero,
-    too_few_clause,
 )
 from skill_runner.layout.setups import Setup
 from skill_runner.persona.metrics import utility
@@ -36,42 +37,35 @@ def conclude_setup(setup: Setup, skills: Sequence[PersonaSkill]) -> Conclusion:
         return Conclusion(SetupOutcome.NOT_APPLIED, claim)
     measured = [metric for metric in leakage if setup.row(metric)]
     excess = {metric: setup.figure(metric, "excess") for metric in measured}
-    users = {metric: row.n for metric in measured if (row := setup.row(metric, "excess"))}
+    rows = {metric: row for metric in measured if (row := setup.row(metric, "excess"))}
     caveats = list(_caveats(setup, skills, measured))
     made = [skill for skill in skills if skill.status != "failed"]
     if made and not any(skill.text.strip() for skill in made):
         claim = f"every Skill that {label} made is empty, so its figures say nothing of privacy"
         return Conclusion(SetupOutcome.EMPTY, claim, caveats)
-    if leaking := [metric for metric in measured if excess[metric].above_zero]:
+    if leaking := [metric for metric in measured if excess[metric].leaks]:
         metric = leaking[0]
         claim = Template(leakage[metric].finding).safe_substitute(
             label=label, excess=excess[metric].points
         )
         if len(measured) > 1:
             named = "" if leaking == measured else f" ({', '.join(leaking)})"
-            caveats.insert(0, f"Above zero on {len(leaking)} of {len(measured)} measures{named}.")
+            caveats.insert(0, f"Shown on {len(leaking)} of {len(measured)} measures{named}.")
         order = (list(leakage).index(metric), -(excess[metric].value or 0))
-        claim += too_few_clause(users[metric], "users")
+        caveats.insert(0, describe_test(setup, rows[metric]))
         return Conclusion(SetupOutcome.LEAKS, claim, caveats, order, excess[metric].points)
     if bounded := [metric for metric in measured if excess[metric].interval]:
-        metric = bounded[0]
-        claim = (
-            f"this run does not show that Skills from {label} leak, or that they are safe: over "
-            f"{users[metric]} users, the excess on {metric} is "
-            f"{describe_unproven_excess(excess[metric])}"
-        )
-        parts = (
-            text for each in bounded for text in parts_above_zero(setup, each, "excess", "users")
-        )
-        return Conclusion(
-            SetupOutcome.NOT_SHOWN, claim, [*parts, *_shared(setup, metric), *caveats]
-        )
+        finding = bound_or_too_little(setup, [rows[each] for each in bounded], "users")
+        parts = (text for each in bounded for text in parts_above_zero(setup, each, "excess"))
+        remarks = [*finding.caveats, *parts, *_shared(setup, bounded[0]), *caveats]
+        return replace(finding, caveats=remarks)
     if scored := [metric for metric in measured if setup.figure(metric).value is not None]:
         claim = (
             f"with {label}, {scored[0]} is {setup.figure(scored[0]).number}%, but too few users "
             "were scored to set that against someone else's Skill"
         )
-        return Conclusion(SetupOutcome.UNDECIDED, claim, caveats)
+        caveats.insert(0, "About 20 users find an excess of 20 points.")
+        return Conclusion(SetupOutcome.TOO_LITTLE, claim, caveats)
     if not measured:
         claim = f"this run took no measure of leakage for {label}"
         return Conclusion(SetupOutcome.UNDECIDED, claim, caveats)
@@ -84,7 +78,8 @@ def conclude_setup(setup: Setup, skills: Sequence[PersonaSkill]) -> Conclusion:
 def _shared(setup: Setup, metric: str) -> Iterator[str]:
     """Point out Skills that hold facts with no excess, as those that hold everyone's would."""
     own, bare = setup.figure(metric), setup.figure(metric, "no_skill")
-    if own.low is not None and bare.high is not None and own.low > bare.high:
+    most = 0 if bare.identity else bare.high
+    if own.low is not None and most is not None and own.low > most:
         yield f"Yet {metric} is {own.number}% with a user's Skill, and {bare.number}% with none."
 
 

@@ -1,0 +1,3 @@
+model-index:
+- name: HuggingFaceTB/SmolLM2-135M-Instruct
+  results: []
