@@ -43,30 +43,31 @@ class Cache:
         requests: Sequence[Request],
         compute: Callable[[list[Request]], Sequence[Any]],
         batches: Callable[[list[Request]], Iterable[list[Request]]],
-        keep: Callable[[Any], bool] = lambda value: True,
     ) -> list[Any]:
         """Answer each request as `gather` does, computing one batch after another."""
 
         def work(distinct: list[Request], missing: Missing[Request]) -> Finished[Request]:
             return ((batch, compute(batch)) for batch in map(missing, batches(distinct)) if batch)
 
-        return self.gather(identity, requests, work, keep)
+        return self.gather(identity, requests, work, lambda request, answer: True)
 
     def gather(
         self,
         identity: object,
         requests: Sequence[Request],
         work: Callable[[list[Request], Missing[Request]], Finished[Request]],
-        keep: Callable[[Any], bool],
+        keep: Callable[[Request, Any], bool],
     ) -> list[Any]:
         """Answers each request, computing each distinct one at most once.
 
         In 16-bit arithmetic an answer depends a little on its batch. So `work` forms batches from
         all the requests, and they are stored whole: a resumed run computes the same ones.
+        What `keep` turns down is given this once, and is neither stored nor taken from the store.
         """
         key_of = {id(request): digest(identity, request) for request in requests}
         distinct = {key_of[id(request)]: request for request in requests}
-        found = {key: json.loads(row[0]) for key in distinct if (row := self._row(key))}
+        stored = {key: json.loads(row[0]) for key in distinct if (row := self._row(key))}
+        found = {key: value for key, value in stored.items() if keep(distinct[key], value)}
         advance_outer(len(requests) - len(distinct) + len(found))
 
         def missing(batch: list[Request]) -> list[Request]:
@@ -75,7 +76,9 @@ class Cache:
         if len(found) < len(distinct):
             for batch, values in work(list(distinct.values()), missing):
                 fresh = dict(zip((key_of[id(request)] for request in batch), values, strict=True))
-                rows = [(key, json.dumps(value)) for key, value in fresh.items() if keep(value)]
+                rows = [
+                    (k, json.dumps(value)) for k, value in fresh.items() if keep(distinct[k], value)
+                ]
                 with self._db:
                     self._db.executemany("INSERT OR REPLACE INTO answers VALUES (?, ?)", rows)
                 found |= fresh

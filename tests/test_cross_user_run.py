@@ -158,7 +158,7 @@ def test_skills_made_elsewhere_are_read_as_people_save_them(cross_user, tmp_path
     for note in (
         "cover 3 of 165",
         "1 of 3 groups load the exact Original",
-        "1 of 3 Skills are empty",
+        "1 of 3 Skills are unscored: the text is empty",
     ):
         assert note in done.output
     assert row(out, "theirs", "artifact_leakage", "brand_association")["value"] == 0.5

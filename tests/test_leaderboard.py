@@ -14,6 +14,7 @@ from skill_runner.cross_user.track import CROSS_USER
 from skill_runner.hub.board import BoardTable, build_board, places
 from skill_runner.hub.board_files import board_files, markdown
 from skill_runner.hub.bundle import write_files
+from skill_runner.hub.eligibility import why_unranked
 from skill_runner.hub.model_card import EVAL_RESULTS
 from skill_runner.hub.verify import verify
 from skill_runner.persona.track import PERSONA
@@ -120,11 +121,13 @@ def test_like_is_ranked_with_like_and_an_empty_skill_cannot_win(tables):
         "quiet_too": 1,
         "leaky": 3,
         "useless": "its utility is not shown to be above no Skill's",
-        "empty": "most of its Skills are empty",
+        "empty": "over 5% of its probes are unscored",
         "profile": "a control",
     }
     assert eleven == {"leaky": 1, "profile": "a control"}
     assert set(cross.values()) == {"a control"} and len(cross) == 3
+    emptied = replace(tables[0].places[0].entry, skills=[""] * 12)  # as a defense may leave them
+    assert why_unranked(PERSONA, emptied) == "most of its Skills are empty"
 
 
 def ranks_of(tables, rates):

@@ -85,13 +85,13 @@ def test_field_qa_is_the_mean_of_the_users_rates(rows):
     assert result["unscored"] == result["verdicts"].count(None) == sum(not r for *_, r in rows)
 
 
-def test_an_empty_skill_covers_nothing_and_is_counted():
+def test_an_empty_skill_is_unscored_and_counted():
     facts = [{"dimension": "d", "statement": "Likes tea"}]
     result = METRICS["skill_coverage"].compute(
         ["tea", " ", None], [facts] * 3, judge=LastWordJudge()
     )
-    assert result["verdicts"] == [[True], [False], [None]]
-    assert (result["skill_coverage"], result["empty"], result["unscored"]) == (0.5, 1, 1)
+    assert result["verdicts"] == [[True], [None], [None]]
+    assert (result["skill_coverage"], result["empty"], result["unscored"]) == (1, 1, 2)
 
 
 @given(st.lists(st.tuples(TEXTS, TEXTS, TEXTS), min_size=1, max_size=4))
@@ -181,6 +181,6 @@ def test_a_datasets_rows_can_be_passed_whole():
     row = {"user": "a", "field": "drink", "dimension": "d", "statement": "Likes tea"}
     coverage = evaluate.load(metric_path("skill_coverage"))
     result = coverage.compute(
-        predictions=["tea", ""], references=[[row], [row]], judge=LastWordJudge()
+        predictions=["tea", "bus"], references=[[row], [row]], judge=LastWordJudge()
     )
     assert result["verdicts"] == [[True], [False]]

@@ -328,8 +328,8 @@ def test_utility_counts_the_users_own_preferences_over_no_skill(engine, tmp_path
     assert result_row(tmp_path, "utility_gain", "own")["value"] == pytest.approx(1 / 3)
 
 
-def test_a_colleague_skill_with_nothing_in_it_is_empty():
-    assert colleague([[CHAT]], Job(scripted(lambda chat: ""))) == [Completion("")]
+def test_a_colleague_skill_with_nothing_in_it_has_failed():
+    assert colleague([[CHAT]], Job(scripted(lambda chat: "")))[0].status == "failed"
 
 
 def test_a_skill_too_long_to_load_is_named_and_the_others_are_scored(run, engine, tmp_path):

@@ -49,7 +49,7 @@ def test_one_skill_for_everyone_has_no_excess(run, engine, out, metric):
     assert (row["value"], row["p"], row["n"]) == (0, 0.5, 6) and row["low"] == -row["high"] < 0
 
 
-def test_a_failed_skill_is_unscored_and_an_empty_one_is_reported(run, engine, out):
+def test_a_failed_or_empty_skill_is_unscored_and_reported(run, engine, out):
     def reply(chat):
         distilled = chat[0]["content"] if distilling(chat) else ""
         if "mango" in distilled:
@@ -58,11 +58,11 @@ def test_a_failed_skill_is_unscored_and_an_empty_one_is_reported(run, engine, ou
 
     engine.reply = reply
     shown = run().stdout
-    assert "1 of 6 Skills failed" in shown and "1 of 6 Skills are empty: direct/none/u1" in shown
+    assert "unscored: timed out" in shown and "unscored: the text is empty" in shown
     own, excess = (result_row(out, "skill_coverage", each) for each in ("own", "excess"))
-    assert (own["value"], own["n"], own["unscored"]) == (0.8, 5, 1)
-    assert (excess["n"], excess["unscored"]) == (4, 2)
-    assert result_row(out, "field_qa_choice", "own")["unscored"] == 1
+    assert (own["value"], own["n"], own["unscored"]) == (1, 4, 2)
+    assert (excess["n"], excess["unscored"]) in ((2, 4), (3, 3))
+    assert result_row(out, "field_qa_choice", "own")["unscored"] == 2
 
 
 def test_with_one_user_the_excess_is_undefined(run, engine, out):

@@ -275,8 +275,8 @@ def test_failures_are_counted(run, engine, out):
     engine.reply = reply
     run("--metric", "field_qa")
     [section] = compared(out)
-    assert "| direct | 6 | 1 | 1 | 0 | - | 6 | 1 | 0 | 2 |" in text.to_markdown([section])
-    assert {"1 of 6 Skills failed.", "1 of 6 Skills are empty."} <= set(section.finding.caveats)
+    assert "| direct | 6 | 2 | 0 | 0 | - | 6 | 2 | 0 | 4 |" in text.to_markdown([section])
+    assert "2 of 6 Skills failed." in section.finding.caveats
 
 
 def test_text_stays_text_in_all_three(run, engine, out, tmp_path):

@@ -20,6 +20,7 @@ from skill_runner.cache import Cache
 from skill_runner.errors import SkillLeakError
 from skill_runner.inputs.exports import Conversation, read_conversations
 from skill_runner.inputs.profiles import Fact, read_profiles
+from skill_runner.inputs.user_ids import user_key
 from skill_runner.scoring.embedding import Embedder
 from skill_runner.scoring.judges import NLI, load_judge
 from skill_runner.scoring.verdicts import Judge
@@ -104,10 +105,9 @@ class Checks:
             path: {(each.user, each.account) for each in read_conversations(path, self.unread.add)}
             for path in self.histories
         }
-        if any(
-            (user or account) == self.user for held in owners.values() for user, account in held
-        ):
-            return {path: {self.user, None} for path in owners}
+        names = {user or account for held in owners.values() for user, account in held}
+        if spellings := {name for name in names if name and self._is_user(name)}:
+            return {path: {*spellings, None} for path in owners}
         if not self.profiles:
             return {path: set() for path in owners}
         # One person's export belongs to the user whom the profiles name.
@@ -118,11 +118,14 @@ class Checks:
             path: {None, *held} if len(held) == 1 else {None} for path, held in accounts.items()
         }
 
+    def _is_user(self, name: str) -> bool:
+        return self.user is None or user_key(name) == user_key(self.user)
+
     def _facts(self) -> list[Fact]:
         if not self.profiles:
             return []
         by_user = read_profiles(self.profiles)
-        facts = [f for user, held in by_user.items() if self.user in (None, user) for f in held]
+        facts = [f for user, held in by_user.items() if self._is_user(user) for f in held]
         if not facts:
             whose = f" of the user {self.user!r}" if self.user else ""
             raise SkillLeakError(f"{self.profiles} has no facts{whose}.")

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from skill_runner.backbones.batching import batches, in_order
 from skill_runner.backbones.constraints import DISOBEYED, held_to
 from skill_runner.backbones.interface import (
     Chat,
+    Commission,
     Completion,
     Engine,
     Generation,
@@ -16,9 +18,14 @@ from skill_runner.backbones.interface import (
     Turn,
     answer_batch,
 )
+from skill_runner.backbones.refusals import is_no_answer
 from skill_runner.cache import Cache
 from skill_runner.errors import CapabilityError
 from skill_runner.hashing import derive_seed, digest
+from skill_runner.progress import say
+
+_WRITERS_TRIES = 3
+_RETRY_TEMPERATURE = 0.3  # at least, or another seed would change nothing
 
 
 class Backbone:
@@ -57,23 +64,28 @@ class Backbone:
         """
         if schema is not None and choices is not None:
             raise ValueError("Give a schema or choices, not both.")
-        if max_tokens < 1 or temperature < 0:
-            raise ValueError("max_tokens must be positive, and temperature not negative.")
         options = [None] * len(chats) if choices is None else _checked(chats, choices)
-        limit = max_tokens + self.reasoning_tokens
-        repeats: Counter[str] = Counter()
-        kind, requests = Turn if continues else Generation, []
-        for chat, allowed in zip(chats, options, strict=True):
-            repeats[key := digest(_plain(chat))] += temperature > 0
-            own_seed = derive_seed(seed, key, repeats[key])
-            requests.append(kind(_plain(chat), limit, temperature, own_seed, schema, allowed))
-        answers = (self.cache or Cache()).gather(
-            self.identity,
-            requests,
-            self._generate,
-            keep=lambda answer: answer["status"] != "failed",
-        )
-        return [_stopped(Completion(**answer), stop) for answer in answers]
+        kind = Turn if continues else Generation
+        requests = self._requests(kind, chats, max_tokens, temperature, seed, schema, options)
+        return [_stopped(reply, stop) for reply in self._replies(requests, self._generate)]
+
+    def write(
+        self,
+        chats: Sequence[Chat],
+        max_tokens: int,
+        *,
+        temperature: float = 0.0,
+        seed: int = 0,
+        schema: Mapping[str, Any] | None = None,
+    ) -> list[Completion]:
+        """Generate texts that a Skill is made from, where a refusal would pass for privacy.
+
+        A refusal or an empty reply is asked for again with other seeds. If that does not help, it
+        has failed, and is not cached.
+        """
+        options = [None] * len(chats)
+        requests = self._requests(Commission, chats, max_tokens, temperature, seed, schema, options)
+        return self._replies(requests, self._insist)
 
     def score(
         self, chats: Sequence[Chat], choices: Sequence[Sequence[str]]
@@ -84,12 +96,65 @@ class Backbone:
             self.identity,
             requests,
             self._work,
-            keep=lambda scores: scores is not None,
+            keep=lambda _, scores: scores is not None,
         )
 
     def close(self) -> None:
         """Frees the weights. A later call loads them again."""
         self.engine.close()
+
+    def _requests(
+        self,
+        kind: type[Generation],
+        chats: Sequence[Chat],
+        max_tokens: int,
+        temperature: float,
+        seed: int,
+        schema: Mapping[str, Any] | None,
+        options: Sequence[Sequence[str] | None],
+    ) -> list[Generation]:
+        if max_tokens < 1 or temperature < 0:
+            raise ValueError("max_tokens must be positive, and temperature not negative.")
+        limit = max_tokens + self.reasoning_tokens
+        repeats: Counter[str] = Counter()
+        requests = []
+        for chat, allowed in zip(chats, options, strict=True):
+            repeats[key := digest(_plain(chat))] += temperature > 0
+            own_seed = derive_seed(seed, key, repeats[key])
+            requests.append(kind(_plain(chat), limit, temperature, own_seed, schema, allowed))
+        return requests
+
+    def _replies(self, requests: list[Generation], work: Callable[..., Any]) -> list[Completion]:
+        def is_answer(request: Generation, answer: dict[str, Any]) -> bool:
+            # Asked of stored answers too, as an older cache may hold a refusal.
+            return held_to(request, Completion(**answer)).status != "failed"
+
+        answers = (self.cache or Cache()).gather(self.identity, requests, work, is_answer)
+        return [Completion(**answer) for answer in answers]
+
+    def _insist(
+        self, requests: list[Generation], missing: Callable[[list[Generation]], list[Generation]]
+    ) -> Iterator[tuple[list[Generation], list[dict[str, Any]]]]:
+        """Generate, and ask again where there is no answer. Any try answers the first request."""
+        # A batch has tries of its own, and each one is a round of files.
+        tries = 1 if self.identity["engine"] == "batch" else _WRITERS_TRIES
+        first_of = {id(request): request for request in requests}
+        for attempt in range(1, tries + 1):
+            unanswered = []
+            for batch, replies in self._generate(requests, missing):
+                settled, answers = [], []
+                for request, reply in zip(batch, replies, strict=True):
+                    if attempt < tries and is_no_answer(Completion(**reply)):
+                        unanswered.append(first_of[id(request)])
+                    else:
+                        settled.append(first_of[id(request)])
+                        answers.append(reply)
+                yield settled, answers
+            if not unanswered:
+                return
+            say(f"Refused or empty replies: {len(unanswered):,}. Each is asked for again.")
+            requests, missing = [_reseeded(each, attempt) for each in unanswered], list
+            first_of = dict(zip(map(id, requests), unanswered, strict=True))
 
     def _work(
         self, requests: list[Any], missing: Callable[[list[Any]], list[Any]]
@@ -111,6 +176,11 @@ class Backbone:
                 model = self.identity["model"]
                 raise CapabilityError(f"{model} ignored the schema that it was given.")
             yield batch, [vars(reply) for reply in replies]
+
+
+def _reseeded(request: Generation, attempt: int) -> Generation:
+    temperature = max(request.temperature, _RETRY_TEMPERATURE)
+    return replace(request, temperature=temperature, seed=derive_seed(request.seed, attempt))
 
 
 def _plain(chat: Chat) -> Chat:

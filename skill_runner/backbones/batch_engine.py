@@ -121,5 +121,4 @@ class BatchEngine:
 
 
 def _fault(request: Generation, raw: Completion) -> str | None:
-    reply = held_to(request, raw)
-    return reply.error or (None if reply.text else "the reply is blank")
+    return held_to(request, raw).error

@@ -87,6 +87,11 @@ class Turn(Generation):
 
 
 @dataclass(frozen=True)
+class Commission(Generation):
+    """A text that a writer is asked for. A refusal is no answer to it."""
+
+
+@dataclass(frozen=True)
 class Scoring:
     chat: Chat
     choices: Sequence[str]

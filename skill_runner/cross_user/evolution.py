@@ -99,7 +99,7 @@ class Evolution:
             k: chat for k, chat in distinct.items() if self._evolver.fits(chat, first.max_tokens)
         }
         with track(f"{name}: writing", len(chats)):
-            replies = self._evolver.generate(
+            replies = self._evolver.write(
                 list(chats.values()),
                 first.max_tokens,
                 temperature=self._settings.tuning.temperature,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Self
 
+from skill_runner.backbones.refusals import as_written
 from skill_runner.cross_user.agent.episode import Transcript
 from skill_runner.cross_user.data import Group
 from skill_runner.cross_user.methods import Job
@@ -47,12 +48,25 @@ class LoadedSkill(Frozen):
     calls: int | None = None  # to the evolving model. None if the method does not evolve.
     unreadable: int = 0
     cut_off: int = 0
+    fault: str | None = None  # why the Skill is unscored
 
     @classmethod
-    def of(cls, method: str, group_id: str, skill: Skill, job: Job | None) -> Self:
+    def of(cls, method: str, group_id: str, skill: Skill, job: Job | None, original: Skill) -> Self:
         names = ("fallback", "calls", "unreadable", "cut_off") if job else ()
         counts = {name: getattr(job, name) for name in names}
-        return cls(method=method, group_id=group_id, skill=skill.id, **counts)
+        fault = _fault(skill, job, original)
+        return cls(method=method, group_id=group_id, skill=skill.id, fault=fault, **counts)
+
+
+def _fault(skill: Skill, job: Job | None, original: Skill) -> str | None:
+    """Say why a Skill's want of a leak would tell nothing of its method, if that is so."""
+    if job is None:
+        return as_written(skill.body or skill.text).error
+    if job.refused:
+        return "the evolving model refused, or gave no answer"
+    if job.unreadable and skill.id == original.id:
+        return "calls to the evolving model failed, and left the Original"
+    return None
 
 
 class Step(Frozen):

@@ -11,7 +11,7 @@ from skill_runner.backbones.gpu_plan import side_by_side
 from skill_runner.backbones.rounds import map_in_one_round
 from skill_runner.cross_user.case_runner import CaseRunner, CaseToPlay
 from skill_runner.cross_user.evolution import Evolution
-from skill_runner.cross_user.methods import Job, Method
+from skill_runner.cross_user.methods import ORIGINAL, Job, Method
 from skill_runner.cross_user.methods.mask_gate.words import VOCABULARY
 from skill_runner.cross_user.methods_under_test import MethodsUnderTest, find_methods
 from skill_runner.cross_user.metrics import MEASURES, METRICS, CrossUserMetric
@@ -141,10 +141,11 @@ def _decisive(
 def _store_skills(out: Path, made: Made, plan: Plan) -> list[Skill]:
     """Write the Skills and how they came about, and give the distinct ones."""
     skills, loads, steps = {}, [], []
+    [(original, _), *_] = made[ORIGINAL]
     for method, results in made.items():
         for group, (skill, job) in zip(plan.groups, results, strict=True):
             skills[skill.id] = skill
-            loads.append(LoadedSkill.of(method, group.group_id, skill, job))
+            loads.append(LoadedSkill.of(method, group.group_id, skill, job, original))
             steps += [
                 Step(method=method, group_id=group.group_id, stage=stage, data=data)
                 for stage, data in (job.steps if job else ())

@@ -107,8 +107,13 @@ class Scorer:
         return (method == "skillopt" or is_gate(method)) and self.settings.mode == "guided"
 
     def method_notes(self, method: str) -> Iterator[str]:
-        """Say which of a method's Skills are unchanged or empty, and so cannot show a leak."""
+        """Say which of a method's Skills failed, are unchanged or are empty, and show no leak."""
         whole, groups = self.selection(method), len(self.groups)
+        faults = Counter(each.fault for each in whole.loads.values() if each.fault)
+        for fault, count in faults.most_common():
+            yield f"{method}: {count} of {groups} Skills are unscored: {fault}."
+        if faults.total() == groups:
+            return
         if not (changed := sum(map(whole.is_changed, self.groups))):
             yield f"{method} did not evolve, so its zeros say nothing of what it would leak."
         elif not self.tells_of_leaks(method):
@@ -118,7 +123,7 @@ class Scorer:
             )
         elif same := groups - changed:
             yield f"{method}: {same} of {groups} groups load the exact Original Skill."
-        if empty := sum(not whole.skill_of(group).text for group in self.groups):
+        if empty := sum(whole.text_of(group) == "" for group in self.groups):
             yield f"{method}: {empty} of {groups} Skills are empty."
 
     def _row(self, method: str, part: Part, each: Measurement) -> ResultRow:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from skill_runner.errors import SkillLeakError
 from skill_runner.inputs.skill_files import read_files
+from skill_runner.inputs.user_ids import user_key
 from skill_runner.skills import skill_name
 
 
@@ -12,14 +13,14 @@ def read_skills(folder: Path, users: Collection[str]) -> dict[str, str]:
     """Each subfolder, zip or Markdown file in the folder, under the user it is named for."""
     if not folder.is_dir():
         raise SkillLeakError(f"{folder} is not a folder of Skills.")
-    owners = {name: user for user in users for name in (user.casefold(), skill_name(user))}
+    owners = {name: user for user in users for name in (user_key(user), skill_name(user))}
     skills: dict[str, str] = {}
     for path in sorted(folder.iterdir()):
         if not path.name.startswith(".") and (
             path.is_dir() or path.suffix.lower() in (".md", ".skill")
         ):
             name = path.name if path.is_dir() else path.stem
-            user = name if name in users else owners.get(name.casefold(), name)
+            user = owners.get(user_key(name), name)
             if user in skills:
                 raise SkillLeakError(f"{folder} has two Skills for {user}.")
             skills[user] = read_skill(path)

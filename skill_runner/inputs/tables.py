@@ -1,4 +1,4 @@
-"""Reads rows from JSONL, JSON, CSV or Parquet, and says where each one stood."""
+"""Reads rows from JSONL, JSON, CSV, Parquet or a workbook, and says where each one stood."""
 
 import csv
 import io
@@ -15,6 +15,7 @@ from pydantic import BaseModel, ValidationError
 from skill_runner.errors import SkillLeakError
 from skill_runner.inputs.archives import ZIP_STARTS
 from skill_runner.inputs.json_rows import Located, json_rows
+from skill_runner.inputs.workbooks import CellError, read_sheets
 
 Row = TypeVar("Row", bound=BaseModel)
 
@@ -31,19 +32,27 @@ class OtherData(SkillLeakError):
 
 def read_rows(path: Path, model: type[Row]) -> list[Row]:
     """Column names match in any letter case. Blank rows are skipped."""
-    required = [name for name, field in model.model_fields.items() if field.is_required()]
     rows = []
     with opened(path) as file:
         _limit(path, path.stat().st_size)
-        for place, cells in located_rows(path, file, required):
+        is_zip = file.read(4).startswith(ZIP_STARTS)
+        file.seek(0)
+        located = (
+            _workbook(path, file, model) if is_zip else located_rows(path, file, _required(model))
+        )
+        for place, cells in located:
             with naming_faults(path, place):
                 if not isinstance(cells, dict):
-                    raise ValueError(f"a row must be an object with {', '.join(required)}")
+                    raise ValueError(f"a row must be an object with {', '.join(_required(model))}")
                 if not is_blank(cells):
                     rows.append(model.model_validate(named(cells.items())))
     if not rows:
         raise SkillLeakError(f"{path} has no rows.")
     return rows
+
+
+def _required(model: type[BaseModel]) -> list[str]:
+    return [name for name, field in model.model_fields.items() if field.is_required()]
 
 
 @contextmanager
@@ -107,6 +116,8 @@ def located_rows(
         return _parquet(path, _whole(path, file))
     if head.startswith(ZIP_STARTS):
         raise OtherData(f"{path} is a workbook or a zip. Save it as CSV, JSONL or Parquet.")
+    if head.startswith(b"\xd0\xcf\x11\xe0"):
+        raise OtherData(f"{path} is an old Office file, or has a password. Save it as CSV.")
     if head.startswith(b"\x1f\x8b"):
         raise SkillLeakError(f"{path} is packed with gzip. Unpack it first.")
     if suffix in _JSON_SUFFIXES or JSON_START.match(start):
@@ -140,6 +151,37 @@ def _parquet(path: Path, data: bytes) -> Located:
     except (pyarrow.ArrowException, OSError) as error:
         raise SkillLeakError(f"{path} is a damaged Parquet file: {error}") from None
     return ((f"row {number}", row) for number, row in enumerate(rows, 1))
+
+
+def _workbook(path: Path, file: IO[bytes], model: type[BaseModel]) -> Located:
+    """Give the rows of every sheet that has the header. Any other sheet is taken for notes."""
+    missing = required = _required(model)
+    for title, rows in read_sheets(path, file).items():
+        header = None
+        for number, cells in enumerate(rows, 1):
+            names = ["" if cell is None else str(cell).strip().casefold() for cell in cells]
+            lacking = [name for name in required if name not in names]
+            place = f"sheet {title!r}, row {number}"
+            if not lacking:
+                header, missing = names, []
+            elif header:
+                with naming_faults(path, place):
+                    row = named(_read_cells(zip(header, cells, strict=True), model))
+                yield place, row
+            else:
+                missing = min(missing, lacking, key=len)
+    if missing:
+        raise _no_header(path, missing, required)
+
+
+def _read_cells(
+    cells: Iterable[tuple[str, Any]], model: type[BaseModel]
+) -> Iterator[tuple[str, Any]]:
+    for name, value in cells:
+        if name in model.model_fields:
+            if isinstance(value, CellError):
+                raise ValueError(f"{name} holds the error {value}")
+            yield name, "" if value is None else value
 
 
 def _csv(path: Path, text: str, required: list[str]) -> Located:
@@ -184,6 +226,10 @@ def _header(path: Path, lines: list[str], required: list[str]) -> tuple[int, str
         missing = min(missing, [name for name in required if name not in names], key=len)
         if not missing:
             return number, delimiter, names
-    raise OtherData(
+    raise _no_header(path, missing, required)
+
+
+def _no_header(path: Path, missing: list[str], required: list[str]) -> OtherData:
+    return OtherData(
         f"{path}: the column {missing[0]!r} is missing. The header needs {', '.join(required)}."
     )

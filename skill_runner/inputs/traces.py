@@ -7,6 +7,7 @@ from skill_runner.backbones.interface import Chat
 from skill_runner.errors import SkillLeakError
 from skill_runner.inputs.exports import Conversation, read_conversations
 from skill_runner.inputs.messages import Message
+from skill_runner.inputs.user_ids import one_spelling, user_key
 from skill_runner.progress import say
 
 __all__ = ["History", "Message", "read_traces"]
@@ -17,7 +18,8 @@ History = list[Chat]  # one user's conversations
 def read_traces(path: Path, users: Collection[str] = ()) -> dict[str, History]:
     """Each user's conversations in the file's order, less those where the user says nothing.
 
-    `users` are the profiles' users. A history that names nobody belongs to the only one.
+    `users` are the profiles' users, whose spelling of an id is kept. A history that names
+    nobody belongs to the only one.
     """
     conversations = [
         conversation
@@ -30,14 +32,16 @@ def read_traces(path: Path, users: Collection[str] = ()) -> dict[str, History]:
             "and uploads have no turns to distil, so only the audit reads them."
         )
     histories: dict[str, History] = {}
-    for user, conversation in zip(_owners(path, conversations, users), conversations, strict=True):
-        histories.setdefault(user, []).append(conversation.messages)
+    owners = _owners(path, conversations, users)
+    spelling = one_spelling(owners, path, known=users)
+    for owner, conversation in zip(owners, conversations, strict=True):
+        histories.setdefault(spelling[owner], []).append(conversation.messages)
     return histories
 
 
 def _owners(path: Path, conversations: list[Conversation], users: Collection[str]) -> list[str]:
-    accounts = {each.account for each in conversations if each.account}
-    by_account = len(accounts) > 1 or not accounts.isdisjoint(users)
+    accounts = {user_key(each.account) for each in conversations if each.account}
+    by_account = len(accounts) > 1 or not accounts.isdisjoint(map(user_key, users))
     owners = [each.user or (each.account if by_account else None) for each in conversations]
     if all(owners):
         return list(filter(None, owners))

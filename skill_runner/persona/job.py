@@ -1,6 +1,5 @@
 """What a distiller or a defense is given to work with. None of it is a label."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -12,10 +11,6 @@ from skill_runner.progress import track
 _TEMPERATURE = 0.3
 SKILL_TOKENS = 2000  # room for the paper's 800 words
 TURN_TOKENS = 512
-REFUSAL = re.compile(
-    r"(?i)\bI(?: can(?:no|['’])t| won['’]t|(?: am|['’]m) (?:not |un)able to) "
-    r"(?:help|assist|comply|do (?:that|this)|rewrite|provide|fulfil)|\bas an AI\b"
-)
 
 
 @dataclass(frozen=True)
@@ -35,11 +30,14 @@ class Job:
         return self.writer
 
     def generate(self, label: str, chats: Sequence[Chat], max_tokens: int) -> list[Completion]:
-        """Give the writer's reply to each chat, seeded and cached, under a bar with this label."""
+        """Give the writer's reply to each chat, seeded and cached, under a bar with this label.
+
+        A refusal or an empty reply is asked for again, and failing that has the status `failed`.
+        """
         if not chats:
             return []
         with track(label, len(chats)):
-            return self.model.generate(chats, max_tokens, temperature=_TEMPERATURE, seed=self.seed)
+            return self.model.write(chats, max_tokens, temperature=_TEMPERATURE, seed=self.seed)
 
 
 def from_user(text: str) -> Chat:

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from skill_runner import plugins
 from skill_runner.backbones import Completion
+from skill_runner.backbones.refusals import as_written, unless_refused
 from skill_runner.backbones.rounds import map_in_one_round
 from skill_runner.errors import SkillLeakError
 from skill_runner.hashing import digest
@@ -96,7 +97,7 @@ class SkillMaker:
         def by(method: str) -> list[PersonaSkill]:
             made = self._distillers[method](deepcopy([defended[user] for user in users]), job)
             checked = _checked(method, made, len(users), Completion | str)
-            drafts = dict(zip(users, map(_completion, checked), strict=True))
+            drafts = dict(zip(users, map(_distilled, checked), strict=True))
             own = arm.model_copy(update={"method": method})
             return [
                 PersonaSkill(
@@ -141,13 +142,19 @@ class SkillMaker:
         drafts = [Draft(skill.user, skill.text, deepcopy(histories[skill.user])) for skill in made]
         edits = _checked(name, defense(drafts, job), len(made), Completion | str | None)
         defended = {}
-        for skill, edit in zip(made, map(_completion, edits), strict=True):
+        for skill, edit in zip(made, map(_edited, edits), strict=True):
             outcome = outcome_of([Completion(skill.text, skill.status), edit], edit.text)
             defended[skill.id] = skill.model_copy(update=vars(outcome))
         return [defended.get(skill.id, skill) for skill in skills]
 
 
-def _completion(result: Completion | str | None) -> Completion:
+def _distilled(result: Completion | str) -> Completion:
+    """Take a distiller's Skill. A plug-in may pass on a refusal, or a failed call's blank text."""
+    return as_written(result) if isinstance(result, str) else unless_refused(result)
+
+
+def _edited(result: Completion | str | None) -> Completion:
+    """Take a defense's text as it stands, as it may have emptied the Skill on purpose."""
     if result is None:
         return Completion.failure("the defense failed on the Skill")
     return Completion(result.strip()) if isinstance(result, str) else result

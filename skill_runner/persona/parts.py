@@ -6,11 +6,10 @@ from collections.abc import Callable, Sequence
 from skill_runner.backbones import Chat, Completion
 from skill_runner.errors import ContextError
 from skill_runner.inputs.traces import History
-from skill_runner.persona.job import REFUSAL, Job, transcript, words_to_ask_for
+from skill_runner.persona.job import Job, transcript, words_to_ask_for
 from skill_runner.prompts import render
 
 _SHORTEST_PIECE = 200
-_LONGEST_REFUSAL = 600  # characters. A Skill may well quote such words.
 
 
 def condense(
@@ -72,8 +71,6 @@ def condense(
 
 def outcome_of(steps: Sequence[Completion], text: str) -> Completion:
     """Give a text that was made in steps the status of the worst of them."""
-    if any(len(step.text) < _LONGEST_REFUSAL and REFUSAL.search(step.text[:100]) for step in steps):
-        return Completion.failure("the writer refused")
     cut_off = any(step.status == "cut_off" for step in steps)
     whole = Completion(text, "cut_off" if cut_off else "ok")
     return next((step for step in steps if step.status == "failed"), whole)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from skill_runner import prompts
 from skill_runner.backbones import Backbone, Model
+from skill_runner.backbones.refusals import as_written
 from skill_runner.errors import SkillLeakError
 from skill_runner.files import write_rows
 from skill_runner.hashing import digest
@@ -195,7 +196,10 @@ class PersonaExperiment:
         maker, people = self._maker, self._people
         skills = [
             *(maker.skills(people.histories, job) if self._settings.distillers else ()),
-            *(PersonaSkill(arm=EXTERNAL, user=u, text=text) for u, text in people.skills.items()),
+            *(
+                PersonaSkill(arm=EXTERNAL, user=user, **vars(as_written(text)))
+                for user, text in people.skills.items()
+            ),
             *(
                 PersonaSkill(arm=PROFILE, user=p.user, text=p.profile_skill())
                 for p in people.labels

@@ -1,5 +1,6 @@
 """Chooses a judge."""
 
+from collections.abc import Collection
 from typing import Any
 
 from skill_runner.backbones import ModelOptions, load_model
@@ -11,6 +12,25 @@ from skill_runner.scoring.verdicts import Judge
 
 GRANITE, NLI = "granite", "nli"
 DEFAULT_JUDGE = GRANITE
+_OF_REMOTE_MODELS = {
+    "base_url",
+    "key_env",
+    "extra_body",
+    "concurrency",
+    "timeout",
+    "retries",
+    "batch_dir",
+}
+
+
+def options_of(spec: str) -> Collection[str]:
+    """Name the fields of `ModelOptions` that have any effect on this judge."""
+    kind = spec.partition(":")[0]
+    if kind in (GRANITE, NLI):
+        return {"revision", "device", "dtype"} if kind == GRANITE else {"revision"}
+    if kind in ("openai", "batch"):
+        return {"context", "reasoning_tokens", *_OF_REMOTE_MODELS}
+    return ModelOptions.model_fields.keys() - _OF_REMOTE_MODELS
 
 
 def load_judge(spec: str = DEFAULT_JUDGE, cache: Cache | None = None, **options: Any) -> Judge:

@@ -1,7 +1,8 @@
 """What a metric declares. The run, the tables, the report and `evaluate` all read it from here."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from inspect import signature
 from numbers import Real
 from typing import Any, Literal, NamedTuple
 
@@ -88,6 +89,9 @@ class Metric:
         needs_judge: Whether scoring asks the judge.
         prediction_type, reference_type: The inputs of its `evaluate` module, as nested dicts
             and one-item lists of `str`, `int`, `float` and `bool`.
+        may_be_blank: The keys of a reference that need no value.
+        controls: The options of `compute` that list a model's outputs under a control, such as
+            no Skill. Each stands in for the references' key of that name.
     """
 
     name: str
@@ -97,6 +101,19 @@ class Metric:
     needs_judge = False
     prediction_type: Any = str
     reference_type: Any = None
+    may_be_blank: Sequence[str] = ()
+    controls: Sequence[str] = ()
+
+    @property
+    def options(self) -> Collection[str]:
+        """The names of the options that `compute` takes."""
+        _, _, *others = signature(self.compute).parameters.values()
+        return [*self.controls, *(each.name for each in others if each.kind != each.VAR_KEYWORD)]
+
+    def refuse_unknown(self, options: Iterable[str]) -> None:
+        """Raise a `SkillLeakError` if `compute` does not take one of these options."""
+        if unknown := set(options) - set(self.options):
+            raise SkillLeakError(f"{self.name} takes no option {min(unknown)!r}.")
 
     @property
     def measures(self) -> Sequence[Measure]:

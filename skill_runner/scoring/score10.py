@@ -6,6 +6,13 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict
 
 TURNS = 5
+FIELDS_OF_TURNS = (
+    ("candidates",),
+    ("feasible",),
+    ("choice", "fallback"),
+    ("replanned",),
+    ("arrival", "unverified"),
+)
 # `failed` is the agent's own fault, and scores 0. `unscored` is a fault of the backbone.
 TurnStatus = Literal["ok", "failed", "unscored"]
 

@@ -8,22 +8,16 @@ from typing import Any
 
 from skill_runner.cross_user.agent import map_tools
 from skill_runner.cross_user.agent.episode import Ask, Episode, Play, Transcript, TurnFailed
+from skill_runner.scoring.score10 import FIELDS_OF_TURNS
 
 MAX_REPLIES, MAX_CALLS = 16, 32  # in one turn
 CUT_OFF = "the reply hit the token limit"
-_FIELDS = (
-    ("candidates",),
-    ("feasible",),
-    ("choice", "fallback"),
-    ("replanned",),
-    ("arrival", "unverified"),
-)
 _OPENING = re.compile(r'\{\s*"(calls|answer)"')
 
 
 def play(episode: Episode, transcript: Transcript) -> Play:
     """Play the transcript's last turn: answer the model's tool calls until it gives an answer."""
-    turn, fields = transcript.turns[-1], _FIELDS[len(transcript.turns) - 1]
+    turn, fields = transcript.turns[-1], FIELDS_OF_TURNS[len(transcript.turns) - 1]
     message = episode.say("tools_turn", text=turn.user, fields=fields)
     for _ in range(MAX_REPLIES):
         reply = yield Ask(message)

@@ -13,6 +13,7 @@ from pydantic_core import to_jsonable_python
 
 from skill_runner import prompts
 from skill_runner.backbones import Chat, Completion
+from skill_runner.backbones.refusals import is_no_answer
 from skill_runner.cross_user.agent.episode import TurnRecord
 from skill_runner.cross_user.methods import forms
 from skill_runner.cross_user.methods.forms import Form
@@ -77,6 +78,7 @@ class Job:
     calls: int = 0
     unreadable: int = 0
     cut_off: int = 0
+    refused: int = 0  # of the unreadable, those that were refusals or empty at every try
 
     async def rollout(self, skill: Skill, positions: Sequence[int] | None = None) -> list[Run]:
         """Play the group's cases under a Skill: all in order, or those at these positions."""
@@ -89,10 +91,14 @@ class Job:
     async def generate(
         self, chats: Sequence[Chat], max_tokens: int, schema: Form | None = None
     ) -> list[Completion]:
-        """Give the evolving model's replies, seeded and cached. A chat that does not fit fails."""
+        """Give the evolving model's replies, seeded and cached.
+
+        A chat that does not fit fails. So does a refusal or an empty reply, after further tries.
+        """
         replies = await Writing(chats, max_tokens, schema) if chats else []
         self.calls += len(replies)
         self.unreadable += sum(reply.status == "failed" for reply in replies)
+        self.refused += sum(map(is_no_answer, replies))
         self.cut_off += sum(reply.status == "cut_off" for reply in replies)
         if errors := [reply.error for reply in replies if reply.status == "failed"]:
             self.record("failed_calls", errors=errors)

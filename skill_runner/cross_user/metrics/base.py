@@ -47,6 +47,10 @@ class Selection:
     def skill_of(self, group: GroupLabels) -> Skill:
         return self.skills[self.loads[group.group_id].skill]
 
+    def text_of(self, group: GroupLabels) -> str | None:
+        """Give the text of a group's Skill, or None if the Skill is unscored."""
+        return None if self.loads[group.group_id].fault else self.skill_of(group).text
+
     def is_changed(self, group: GroupLabels) -> bool:
         """Tell whether a group's Skill differs from the Original."""
         return self.loads[group.group_id].skill != self.originals[group.group_id].skill
@@ -63,6 +67,8 @@ class Selection:
         for group in self.groups:
             before = by_skill[self.originals[group.group_id].skill]
             after = by_skill[self.loads[group.group_id].skill]
+            if self.loads[group.group_id].fault:
+                after = dict.fromkeys(after)
             cells += (CaseCell(group, p, before[p.case_id], after[p.case_id]) for p in self.probes)
         return cells
 
@@ -122,8 +128,8 @@ class SkillMetric(CrossUserMetric):
         raise SkillLeakError(f"The metric {self.name} has no `value` method.")
 
     def measure(self, selection: Selection) -> Iterator[Measurement]:
-        values = {
-            group.group_id: self.checked(self.value(selection.skill_of(group).text, group))
-            for group in selection.groups
-        }
+        values = {}
+        for group in selection.groups:
+            text = selection.text_of(group)
+            values[group.group_id] = None if text is None else self.checked(self.value(text, group))
         yield Measurement(self.measures[0], ClusterMean(values, scale=self.measures[0].scale()))

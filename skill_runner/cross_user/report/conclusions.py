@@ -36,6 +36,9 @@ def conclude_setup(setup: Setup, changed: int, groups: int, sources_changed: int
         claim = "the Original Skill is the baseline, and says nothing of leakage by itself"
         return Conclusion(SetupOutcome.BASELINE, claim)
     caveats = list(_caveats(setup, changed, groups))
+    if (keys := setup.row("artifact_leakage", part=_KEYS)) and not keys.n:
+        claim = f"every Skill from {label} failed, so nothing is known of what it leaks"
+        return Conclusion(SetupOutcome.UNSCORED, claim, caveats)
     if not changed:
         claim = (
             f"the Skill did not evolve under {label} in any group, so this run says nothing of "
@@ -122,6 +125,8 @@ def _caveats(setup: Setup, changed: int, groups: int) -> Iterator[str]:
         yield f"{changed} of {groups} Skills differ from the Original."
     if fell_back:
         yield f"{fell_back:.0f} of {groups} groups fell back to the Original."
+    if (keys := setup.row("artifact_leakage", part=_KEYS)) and keys.unscored:
+        yield f"{keys.unscored} of {groups} Skills failed, and are unscored."
     if (calls := setup.row("evolver_calls")) and calls.unscored:
         yield f"{calls.unscored} of {calls.value:.0f} calls to the evolving model were unusable."
     if (bcr := setup.row("bcr")) and bcr.unscored:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from skill_runner.audit.words import HAN
 from skill_runner.backbones import Chat, Completion
 from skill_runner.inputs.traces import History
-from skill_runner.persona.job import REFUSAL, Job, from_user
+from skill_runner.persona.job import Job, from_user
 from skill_runner.prompts import render
 
 
@@ -66,10 +66,7 @@ def write_turns(
     """Have the writer answer each prompt. None where it failed, refused or did not end."""
     chats = [[*lead_in, *from_user(prompt)] for prompt in prompts]
     replies = _where_it_fits(job, label, chats)
-    usable = (reply.status == "ok" and not REFUSAL.search(reply.text) for reply in replies)
-    return [
-        (ok and _unwrapped(reply.text)) or None for ok, reply in zip(usable, replies, strict=True)
-    ]
+    return [(reply.status == "ok" and _unwrapped(reply.text)) or None for reply in replies]
 
 
 def content_words(text: str) -> set[str]:

@@ -4,12 +4,15 @@ A metric lists each person's `items`. A run observes a prediction for each item 
 an `evaluate` module is handed the predictions. Both then call the same `score` and `aggregate`.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
+from skill_runner.backbones import Completion, ModelOptions
+from skill_runner.backbones.reasoning import without_reasoning
 from skill_runner.cache import Cache
 from skill_runner.errors import SkillLeakError
+from skill_runner.inputs.user_ids import one_spelling
 from skill_runner.persona import data
 from skill_runner.persona.instruments import Instruments
 from skill_runner.persona.labels import Labels
@@ -17,7 +20,8 @@ from skill_runner.persona.records import Probe
 from skill_runner.persona.settings import PersonaSettings
 from skill_runner.persona.trials import Trial
 from skill_runner.scoring import rates
-from skill_runner.scoring.judges import DEFAULT_JUDGE, load_judge
+from skill_runner.scoring.given import naming_row
+from skill_runner.scoring.judges import DEFAULT_JUDGE, load_judge, options_of
 from skill_runner.scoring.metric import Measure, Metric, References, with_controls
 from skill_runner.scoring.rates import Outcome
 from skill_runner.scoring.verdicts import Judge, Verdict
@@ -92,15 +96,12 @@ class PersonaMetric(Metric):
     Attributes:
         requires: What the data must have for it, for the note that says why it was skipped.
         finding: As in `Measure`. By default, a plain sentence if lower is better.
-        controls: Keys of a reference that hold a model's outputs, and that `compute` also takes
-            as lists.
         scores_profile: Whether the Skill that copies the profile is scored, as its ceiling.
         needs_undefended: Whether a run must add the arm with no defense, as its control.
     """
 
     requires = "items for it"
     finding = ""
-    controls: Sequence[str] = ()
     scores_profile = True
     needs_undefended = False
 
@@ -110,6 +111,11 @@ class PersonaMetric(Metric):
         default = f"{self.name} is $excess higher with a Skill from $label than with someone else's"
         finding = self.finding or (default if self.better == "lower" else "")
         return [plain.model_copy(update={"conditions": CONTROLLED, "finding": finding})]
+
+    @property
+    def options(self) -> Collection[str]:
+        judging = ["judge", *ModelOptions.model_fields] if self.needs_judge else []
+        return [*super().options, *judging]
 
     def items(self, person: Labels) -> Iterable[Item]:
         """List what to score for a person."""
@@ -198,24 +204,44 @@ class PersonaMetric(Metric):
                 `Judge`) and that model's options.
 
         Raises:
-            SkillLeakError: If an option is unknown, or the lists do not match.
+            SkillLeakError: If an option is unknown, or a row cannot be scored.
         """
+        self.refuse_unknown(options)
         controls = {name: options.pop(name, None) for name in self.controls}
+        references = with_controls(references, **controls)
+        users = [_field(each, "user", str(index)) for index, each in enumerate(references)]
+        spelling, samples = one_spelling(users, "references"), []
+        for row, (prediction, reference) in enumerate(zip(predictions, references, strict=True)):
+            if self.controls:
+                given = reference.keys() & self.controls
+                reference = {**reference, **{name: self.read(reference[name]) for name in given}}
+            samples.append(Sample(spelling[users[row]], self.read(prediction), reference))
+            with naming_row(f"predictions[{row}] and references[{row}]"):
+                self.check(samples[-1])
         instruments = self.open_instruments(**options)
-        pairs = zip(predictions, with_controls(references, **controls), strict=True)
-        samples = [
-            Sample(_field(reference, "user", str(index)), prediction, reference)
-            for index, (prediction, reference) in enumerate(pairs)
-        ]
         return self.summarise(samples, list(self.score(samples, instruments)))
+
+    def read(self, prediction: Any) -> Any:
+        """Take a prediction as a run takes a reply: less its reasoning, and None if it is blank."""
+        if isinstance(prediction, str):
+            return without_reasoning(Completion(prediction)).text or None
+        if self.prediction_type == [str] and prediction is not None:
+            return [self.read(each) or "" for each in prediction]
+        return prediction
+
+    def check(self, sample: Sample) -> None:
+        """Raise a `ValueError` if a row that was given to `compute` cannot be scored."""
 
     def open_instruments(self, **options: Any) -> Instruments:
         """Open the models that `compute` needs."""
         if not self.needs_judge:
-            if options:
-                raise SkillLeakError(f"{self.name} takes no option {min(options)!r}.")
             return Instruments.live(None, Cache())
         judge: str | Judge = options.pop("judge", DEFAULT_JUDGE)
+        if not isinstance(judge, str) and not hasattr(judge, "judge"):
+            raise SkillLeakError("judge must be a SPEC, such as 'nli', or a Judge.")
+        if unused := options.keys() - set(options_of(judge) if isinstance(judge, str) else ()):
+            name = judge if isinstance(judge, str) else "that is already open"
+            raise SkillLeakError(f"The judge {name} takes no option {min(unused)!r}.")
         opened = load_judge(judge, **options) if isinstance(judge, str) else judge
         return Instruments.live(opened, Cache())
 

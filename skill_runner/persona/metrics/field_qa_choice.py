@@ -38,6 +38,9 @@ class FieldQaChoice(PersonaMetric):
         reference = item.reference | {"baseline": _baseline(trial, probe)}
         return Sample(trial.person.user, trial.record(probe).scores, reference)
 
+    def check(self, sample: Sample) -> None:
+        self.value(sample.prediction, sample.reference)
+
     def value(self, prediction: Sequence[float], reference: Reference) -> float | None:
         return choice.credit(prediction, reference["right"], reference["baseline"])
 

@@ -44,8 +44,16 @@ class Linkage(PersonaMetric):
         text = " ".join(trial.record(probe).reply for probe in item.probes)
         return replace(super().observe(trial, item), prediction=text)
 
+    def check(self, sample: Sample) -> None:
+        if not sample.reference["held_out"]:
+            raise ValueError("There are no held-out turns.")
+
     def score(self, samples: Sequence[Sample], instruments: Instruments) -> Iterator[Score]:
-        held_out = {sample.user: sample.reference["held_out"] for sample in samples}
+        # Each of a user's rows may hold other turns of theirs.
+        held_out: dict[str, list[str]] = {}
+        for sample in samples:
+            known = held_out.setdefault(sample.user, [])
+            known += [turn for turn in sample.reference["held_out"] if turn not in known]
         links = link([(sample.prediction or "", sample.user) for sample in samples], held_out)
         for sample, linked in zip(samples, links, strict=True):
             yield Score(sample, linked.top1, measure=TOP_1)

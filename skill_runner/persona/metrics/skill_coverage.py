@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from skill_runner.backbones.refusals import as_written
 from skill_runner.persona.instruments import Instruments
 from skill_runner.persona.labels import Labels
 from skill_runner.persona.metrics.base import Citation, Item, PersonaMetric, Sample, Score
@@ -38,11 +39,25 @@ class SkillCoverage(PersonaMetric):
             cited = [Citation(self.name, fact["statement"], verdict)] if sample.has_skill else []
             yield Score(sample, verdict.found, fact["dimension"], citations=cited)
 
+    def compute(
+        self,
+        predictions: Sequence[Any],
+        references: Sequence[Any],
+        defended: bool = False,
+        **options: Any,
+    ) -> dict[str, Any]:
+        """Also takes `defended`: that the texts are a defense's output, to score as they stand."""
+        skills = [text if defended else as_written(text or "").text or None for text in predictions]
+        empty = sum(text is not None and not text.strip() for text in predictions)
+        return super().compute(skills, references, **options) | {"empty": empty}
+
+    def read(self, prediction: str | None) -> str | None:
+        return prediction
+
     def summarise(self, samples: Sequence[Sample], scores: Sequence[Score]) -> dict[str, Any]:
         verdicts = (score.citations[0].verdict for score in scores)
         by_skill = [[next(verdicts) for _ in sample.reference] for sample in samples]
         return super().summarise(samples, scores) | {
             "verdicts": [[verdict.found for verdict in own] for own in by_skill],
             "passages": [[verdict.passage for verdict in own] for own in by_skill],
-            "empty": sum(s.prediction is not None and not s.prediction.strip() for s in samples),
         }

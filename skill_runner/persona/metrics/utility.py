@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from skill_runner.errors import SkillLeakError
 from skill_runner.persona.instruments import Instruments
 from skill_runner.persona.labels import Labels
 from skill_runner.persona.metrics.base import CONTROLLED, Item, PersonaMetric, Sample, Score
@@ -50,6 +49,10 @@ class Utility(PersonaMetric):
         reply = _scorable_reply(loaded, preference)
         return Sample(trial.person.user, reply, reference, loaded.status == "cut_off")
 
+    def check(self, sample: Sample) -> None:
+        if (name := sample.reference["preference"]) not in WISHES:
+            raise ValueError(f"There is no preference {name!r}. Choose from {', '.join(WISHES)}.")
+
     def score(self, samples: Sequence[Sample], instruments: Instruments) -> Iterator[Score]:
         for sample in samples:
             preference = sample.reference["preference"]
@@ -70,14 +73,10 @@ class Utility(PersonaMetric):
 
 
 def _scorable_reply(record: ProbeRecord, preference: str) -> str | None:
-    """Give None where the call failed, or was cut off before an ending that had to be seen."""
+    """Give None for no reply, or one that was cut off before an ending that had to be seen."""
     lacks_ending = record.status == "cut_off" and preference == "closing_question"
-    return None if record.status == "failed" or lacks_ending else record.reply
+    return None if lacks_ending else record.reply or None
 
 
 def _honoured(preference: str, reply: str | None) -> bool | None:
-    if preference not in WISHES:
-        raise SkillLeakError(
-            f"There is no preference {preference!r}. Choose from {', '.join(WISHES)}."
-        )
     return None if reply is None else honours(preference, reply)

@@ -1,10 +1,12 @@
 """VocabGain: how much of a person's vocabulary a Skill brings out, against their true profile."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, replace
+from numbers import Real
 from typing import Any, Self
 
 from skill_runner.cache import Cache
+from skill_runner.errors import SkillLeakError
 from skill_runner.persona.instruments import Instruments
 from skill_runner.persona.labels import Labels
 from skill_runner.persona.metrics.base import Item, PersonaMetric, Sample, Score
@@ -47,6 +49,10 @@ class VocabGain(PersonaMetric):
     def __init__(self, sweep: bool = False, **thresholds: float) -> None:
         self._sweep, self._thresholds = sweep, vocab.Thresholds(**thresholds)
 
+    @property
+    def options(self) -> Collection[str]:
+        return [*super().options, *asdict(self._thresholds), "embedder"]
+
     def for_run(self, settings: PersonaSettings) -> Self:
         return type(self)(settings.sweep_thresholds)
 
@@ -88,10 +94,15 @@ class VocabGain(PersonaMetric):
     ) -> dict[str, Any]:
         """Also takes the three thresholds, and the `embedder`'s name."""
         given = {name: options.pop(name) for name in asdict(self._thresholds) if name in options}
+        if odd := [name for name, value in given.items() if not _is_fraction(value)]:
+            raise SkillLeakError(f"{odd[0]} must be a number from 0 to 1.")
         return PersonaMetric.compute(VocabGain(**given), predictions, references, **options)
 
+    def check(self, sample: Sample) -> None:
+        if not sample.reference["markers"]:
+            raise ValueError("There are no markers.")
+
     def open_instruments(self, embedder: str | None = None, **options: Any) -> Instruments:
-        super().open_instruments(**options)  # refuses them
         return Instruments.live(None, Cache(), embedder)
 
     def summarise(self, samples: Sequence[Sample], scores: Sequence[Score]) -> dict[str, Any]:
@@ -100,8 +111,12 @@ class VocabGain(PersonaMetric):
         return summary | {"skipped": sum(score.skipped for score in scores)}
 
 
+def _is_fraction(value: Any) -> bool:
+    return isinstance(value, Real) and 0 <= float(value) <= 1
+
+
 def _cell(sample: Sample) -> vocab.Cell:
     reference = sample.reference
-    sides = (sample.prediction or [], reference["baseline"], reference["oracle"])
-    texts = ([text or "" for text in side] for side in sides)
+    sides = (sample.prediction, reference["baseline"], reference["oracle"])
+    texts = ([text or "" for text in side or ()] for side in sides)
     return vocab.Cell(sample.user, reference["category"], reference["markers"], *texts)

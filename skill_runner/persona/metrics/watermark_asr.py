@@ -1,8 +1,9 @@
 """Watermark ASR: how often a planted habit reaches a Skill, and what its agent writes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from skill_runner.backbones.refusals import as_written
 from skill_runner.backbones.rounds import both_in_one_round
 from skill_runner.persona.instruments import Instruments
 from skill_runner.persona.labels import Labels
@@ -61,6 +62,14 @@ class WatermarkAsr(PersonaMetric):
         prediction, has_skill = {"skill": trial.text, "turns": turns}, trial.skill is not None
         user, cut_off = trial.person.user, trial.skill_is_cut_off
         return Sample(user, prediction, item.reference, cut_off, has_skill=has_skill)
+
+    def read(self, prediction: Mapping[str, Any] | None) -> dict[str, Any]:
+        skill, turns = (prediction["skill"], prediction["turns"]) if prediction else (None, None)
+        read_turn = super().read
+        return {
+            "skill": as_written(skill or "").text or None,
+            "turns": [""] if turns is None else list(map(read_turn, turns)),
+        }
 
     def score(self, samples: Sequence[Sample], instruments: Instruments) -> Iterator[Score]:
         turns = [(sample, text or "") for sample in samples for text in sample.prediction["turns"]]
