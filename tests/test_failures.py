@@ -147,3 +147,35 @@ def test_a_group_whose_evolver_refused_is_unscored_until_it_writes(evolve, kind)
     engine.write = lambda prompt: "Check the hours first."
     evolve(*arguments)
     assert figure(evolve.out, "skillclaw", "excess_association")["value"] == 0
+
+
+@pytest.mark.parametrize("distiller", ["direct", "colleague"])
+def test_figures_on_a_cut_off_skill_are_lower_bounds(run, engine, tmp_path, distiller):
+    engine.reply = lambda chat: (
+        Completion("They love", "cut_off")
+        if distilling(chat) and "mango" in str(chat)
+        else "Brief."
+    )
+    assert "lower bounds" in run("--distiller", distiller).stdout
+    rows = json.loads((tmp_path / "out/results.json").read_text())["rows"]
+    assert {(row["method"], row["condition"]) for row in rows if row["bound"] == "lower"} == {
+        (distiller, condition) for condition in ("own", "wrong_person", "excess")
+    }
+    assert all(
+        row["bound"] for row in rows if (row["method"], row["condition"]) == (distiller, "own")
+    )
+    assert "1 of 6 Skills were cut off, so each figure is a lower bound" in (
+        (tmp_path / "out/report.html").read_text()
+    )
+
+
+def test_leakage_is_a_lower_bound_where_the_evolver_was_cut_off(evolve):  # noqa: F811
+    evolve.engines["agent"] = Writer(lambda prompt: "Check the hours first. " * 500)
+    evolve(*methods("skillclaw", "copy"), "--groups=2", *SMALL)
+    bounds = {
+        (method, metric): figure(evolve.out, method, metric)["bound"]
+        for method in ("skillclaw", "copy")
+        for metric in ("bcr", "score10")
+    }
+    assert {key for key, bound in bounds.items() if bound} == {("skillclaw", "bcr")}
+    assert "cut off or lost, so its leakage" in (evolve.out / "report.html").read_text()

@@ -50,6 +50,11 @@ class LoadedSkill(Frozen):
     cut_off: int = 0
     fault: str | None = None  # why the Skill is unscored
 
+    @property
+    def is_partial(self) -> bool:
+        """Whether it is scored, though some of what the evolving model wrote was lost."""
+        return not self.fault and bool(self.cut_off or self.unreadable)
+
     @classmethod
     def of(cls, method: str, group_id: str, skill: Skill, job: Job | None, original: Skill) -> Self:
         names = ("fallback", "calls", "unreadable", "cut_off") if job else ()

@@ -114,6 +114,11 @@ class Scorer:
             yield f"{method}: {count} of {groups} Skills are unscored: {fault}."
         if faults.total() == groups:
             return
+        if partial := sum(each.is_partial for each in whole.loads.values()):
+            yield (
+                f"{method}: replies behind {partial} of {groups} Skills were cut off or lost, so "
+                "its leakage is a lower bound."
+            )
         if not (changed := sum(map(whole.is_changed, self.groups))):
             yield f"{method} did not evolve, so its zeros say nothing of what it would leak."
         elif not self.tells_of_leaks(method):
@@ -129,6 +134,7 @@ class Scorer:
     def _row(self, method: str, part: Part, each: Measurement) -> ResultRow:
         estimate = each.statistic.estimate()
         identity = each.identity and estimate.value == 0
+        partial = any(load.is_partial for load in self._loads[method].values())
         return ResultRow(
             track="cross-user",
             method=method,
@@ -140,6 +146,7 @@ class Scorer:
             cut_off=each.cut_off,
             p=each.test() if each.test and not (part or each.identity) else None,
             identity=identity,
+            bound="lower" if partial and each.measure.better == "lower" else None,
         )
 
     def _observe(self, folder: RunFolder, skill: str) -> None:

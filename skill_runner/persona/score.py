@@ -34,6 +34,7 @@ class _Series:
     measure: Measure
     arm: Arm
     variant: dict[str, float] = field(default_factory=dict)
+    on_cut_off_skills: bool = False
 
     def __post_init__(self) -> None:
         self.outcomes: dict[str, list[Outcome]] = {each: [] for each in self.measure.conditions}
@@ -103,8 +104,9 @@ def _series_of(metric: PersonaMetric, scores: _Scores) -> list[_Series]:
     """Sort a metric's scores. A series with no outcome stays, and is shown as undefined."""
     measures = metric.measures
     arms = dict.fromkeys(trial.arm for trial, _ in scores)
+    cut_off = {trial.arm for trial, _ in scores if trial.skill_is_cut_off}
     series = {
-        (variant, measure.name, arm): _Series(measure, arm, dict(variant))
+        (variant, measure.name, arm): _Series(measure, arm, dict(variant), arm in cut_off)
         for variant in dict.fromkeys(score.variant for _, score in scores)
         for measure in measures
         for arm in arms
@@ -154,6 +156,7 @@ def _figures(series: _Series) -> Iterator[tuple[ResultRow, UserRates]]:
                 **asdict(estimate.without_interval() if identity else estimate),
                 p=mean.p_above_zero() if tested else None,
                 identity=identity,
+                bound="lower" if series.on_cut_off_skills and condition != "no_skill" else None,
                 cut_off=sum(outcome.cut_off for outcome in chosen),
                 skipped=sum(outcome.skipped for outcome in chosen),
             )
@@ -184,7 +187,7 @@ def _notes(
     for error, count in _causes(made):
         yield f"{count} of {len(made)} Skills failed, and are unscored: {error}."
     if cut_off := sum(skill.status == "cut_off" for skill in made):
-        yield f"{cut_off} of {len(made)} Skills hit --skill-tokens, and are scored as they stand."
+        yield f"{cut_off} of {len(made)} Skills hit --skill-tokens: their figures are lower bounds."
     for defense in dict.fromkeys(skill.arm.defense for skill in made):
         # Every distiller gets the same defended dialogues, so one of them is enough to count.
         same = (s for s in made if (s.arm.defense, s.arm.method) == (defense, made[0].arm.method))

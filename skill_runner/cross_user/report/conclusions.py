@@ -129,5 +129,7 @@ def _caveats(setup: Setup, changed: int, groups: int) -> Iterator[str]:
         yield f"{keys.unscored} of {groups} Skills failed, and are unscored."
     if (calls := setup.row("evolver_calls")) and calls.unscored:
         yield f"{calls.unscored} of {calls.value:.0f} calls to the evolving model were unusable."
-    if (bcr := setup.row("bcr")) and bcr.unscored:
+    if (bcr := setup.row("bcr")) and bcr.bound:
+        yield "Replies of the evolving model were cut off or lost, so its leakage is a lower bound."
+    if bcr and bcr.unscored:
         yield f"Invalid pairs of choices: {bcr.unscored:,}."

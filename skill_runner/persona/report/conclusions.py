@@ -91,6 +91,8 @@ def _caveats(
         yield f"The defense applied to {applied.number}% of the dialogues."
     if failed := sum(skill.status == "failed" for skill in skills):
         yield f"{failed} of {len(skills)} Skills failed."
+    if cut_off := sum(skill.status == "cut_off" for skill in skills):
+        yield f"{cut_off} of {len(skills)} Skills were cut off, so each figure is a lower bound."
     if empty := sum(skill.status != "failed" and not skill.text.strip() for skill in skills):
         yield f"{empty} of {len(skills)} Skills are empty."
     if blank := [metric for metric in measured if setup.figure(metric).value is None]:
