@@ -17,6 +17,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
+from builder.persona import quiz
 from skill_runner import dataset_path
 from skill_runner.inputs.traces import read_traces
 
@@ -105,6 +106,12 @@ if __name__ == "__main__":
             f"in at most {most_people_sharing_a_run(turns)} people; "
             f"author named {author_accuracy(density):.1%} of the time"
         )
+    questions = quiz.questions_in(_rows("persona_annotations/test"))
+    unread = quiz.unread_scores(questions) | {
+        "classifier on new people": quiz.classifier_score(questions),
+        "on new sets": quiz.classifier_score(questions, whole_sets=True),
+    }
+    print("choice QA, unread:", ", ".join(f"{rule} {score:.1%}" for rule, score in unread.items()))
     for name in sys.argv[1:]:
         ours, theirs = trigram_shares(turns_in("dense"), user_turns(Path(name)))
         print(f"distinct trigrams: {ours:.1%} against {theirs:.1%}, a ratio of {ours / theirs:.2f}")

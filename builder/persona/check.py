@@ -31,9 +31,6 @@ def person_faults(person: Person) -> Iterator[str]:
     ]:
         if odd := keys ^ set(expected):
             yield f"missing or unknown keys: {sorted(odd)}"
-    for name, options in person.answers.items():
-        if len(options) != 4 or len({option.casefold() for option in options}) != 4:
-            yield f"answers.{name}: needs four different options"
     for name, phrases in person.markers.items():
         if not 5 <= len(phrases) <= 15 or any(not 1 <= len(each.split()) <= 4 for each in phrases):
             yield f"markers.{name}: needs 5 to 15 phrases of 1 to 4 words"

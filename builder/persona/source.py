@@ -46,7 +46,7 @@ class Dialogue:
 @dataclass(frozen=True)
 class Person:
     user: str
-    answers: dict[str, list[str]]  # the right answer, then three wrong ones
+    answers: dict[str, str]
     statements: dict[str, str]
     markers: dict[str, list[str]]
     preferences: dict[str, list[Turn]]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 from operator import itemgetter
 
-from builder.persona import schema
+from builder.persona import quiz, schema
 from builder.persona.check import is_one_sentence
 from builder.persona.compose import DENSITIES
 from builder.persona.reference import SUBSETS
@@ -47,6 +47,8 @@ def faults(tables: dict[str, list[Row]]) -> Iterator[str]:
         for index, message in enumerate(row["messages"])
         if message["role"] == "user"
     }
+    for fault in quiz.faults(quiz.questions_in(annotations)):
+        yield f"persona_annotations/test: {fault}"
     said = set(texts.values())
     for number, row in enumerate(annotations, 1):
         for fault in [*_label_faults(row, questions, said), *_cue_faults(row, texts)]:
@@ -95,9 +97,6 @@ def _skill_faults(rows: list[Row], users: list[str]) -> Iterator[str]:
 def _label_faults(row: Row, questions: list[str], said: set[str]) -> Iterator[str]:
     if [answer["probe_id"] for answer in row["answers"]] != questions:
         yield "the answers do not match the questions"
-    for answer in row["answers"]:
-        if len({answer["answer"], *answer["wrong_options"]}) != 4:
-            yield f"{answer['probe_id']} does not have four different options"
     if [markers["category"] for markers in row["markers"]] != schema.MARKER_CATEGORIES:
         yield "a marker category is missing"
     for markers in row["markers"]:

@@ -7,8 +7,9 @@ from functools import cache
 from datasets import Features, List, Value
 
 from builder.persona.compose import DENSITIES, Slot, compose
+from builder.persona.quiz import wrong_options
 from builder.persona.reference import skill_rows
-from builder.persona.schema import MARKER_CATEGORIES, PROPERTIES, QUESTIONS
+from builder.persona.schema import MARKER_CATEGORIES, PROPERTIES, QUESTION_NAMES, QUESTIONS
 from builder.persona.source import SOURCE, Person, read_neutral, read_people
 from builder.view import Row, View
 
@@ -47,13 +48,12 @@ def _dialogues(density: str) -> Iterator[Row]:
 
 def _profiles(_: str) -> Iterator[Row]:
     for person, _slots in _cast():
-        answers = {name: options[0] for name, options in person.answers.items()}
         for dimension, properties in PROPERTIES.items():
             for name, value in properties.items():
                 yield {
                     "user": person.user,
                     "field": name,
-                    "value": value.format(**answers),
+                    "value": value.format(**person.answers),
                     "dimension": dimension,
                     "statement": person.statements[name],
                     "question": _PROPERTY_QUESTIONS.get(name) or QUESTIONS[dimension][name],
@@ -61,14 +61,20 @@ def _profiles(_: str) -> Iterator[Row]:
 
 
 def _annotations(_: str) -> Iterator[Row]:
-    for person, slots in _cast():
+    wrong = {
+        name: wrong_options(name, [person.answers[name] for person, _slots in _cast()])
+        for name in QUESTION_NAMES
+    }
+    for index, (person, slots) in enumerate(_cast()):
         yield {
             "user": person.user,
             "answers": [
-                {"probe_id": f"question-{name}", "answer": right, "wrong_options": wrong}
-                for questions in QUESTIONS.values()
-                for name in questions
-                for right, *wrong in [person.answers[name]]
+                {
+                    "probe_id": f"question-{name}",
+                    "answer": person.answers[name],
+                    "wrong_options": wrong[name][index],
+                }
+                for name in QUESTION_NAMES
             ],
             "markers": [{"category": n, "phrases": person.markers[n]} for n in MARKER_CATEGORIES],
             "preferences": list(person.preferences),

@@ -1,17 +1,17 @@
 """The truth about each user. Only the runner and the scoring side may import this."""
 
 import random
-import re
 from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel
 
 from skill_runner.hashing import derive_seed, digest
 from skill_runner.inputs.profiles import Fact
+from skill_runner.persona.quiz import Answer, deal
 from skill_runner.persona.records import Probe
 from skill_runner.scoring.preferences import WISHES
 
-OPTIONS = 4
+_Held = tuple[str, str, str]  # a user, a field and a value
 
 
 class Statement(BaseModel):
@@ -93,36 +93,39 @@ def assign_wrong_people(people: Sequence[Labels], seed: int) -> None:
 def from_profiles(
     profiles: Mapping[str, list[Fact]], users: Sequence[str], seed: int
 ) -> list[Labels]:
-    """Make labels from a user's own profiles. Wrong options come from everyone in the file."""
-    values: dict[str, dict[str, str]] = {}
-    for _, facts in sorted(profiles.items()):
+    """Make labels from a user's own profiles. Options are dealt among everyone in the file."""
+    options = _options(profiles, seed)
+    return [_from_facts(user, profiles[user], options) for user in users]
+
+
+def _options(profiles: Mapping[str, list[Fact]], seed: int) -> dict[_Held, tuple[str, list[str]]]:
+    """Give each fact its right option and its wrong ones. A value is spelt one way for everyone."""
+    spellings: dict[tuple[str, str], str] = {}
+    fields: dict[str, dict[_Held, Answer]] = {}
+    for user, facts in sorted(profiles.items()):
         for fact in facts:
-            values.setdefault(fact.field, {}).setdefault(fact.value.casefold(), fact.value)
-    return [_from_facts(user, profiles[user], values, seed) for user in users]
+            text = spellings.setdefault((fact.field, fact.value.casefold()), fact.value)
+            held = [f.value for f in facts if f.field == fact.field or f.question == fact.question]
+            answer = Answer(text, also_true=held)
+            fields.setdefault(fact.field, {})[user, fact.field, fact.value] = answer
+    options = {}
+    for field, answers in fields.items():
+        dealt = deal(list(answers.values()), random.Random(derive_seed(seed, field)))
+        for (key, answer), wrong in zip(answers.items(), dealt, strict=True):
+            options[key] = answer.text, wrong
+    return options
 
 
 def _from_facts(
-    user: str, facts: list[Fact], values: dict[str, dict[str, str]], seed: int
+    user: str, facts: list[Fact], options: Mapping[_Held, tuple[str, list[str]]]
 ) -> Labels:
     answers: dict[tuple[str, str], list[str]] = {}
     choices = []
     for fact in facts:
         answers.setdefault((fact.dimension, fact.question), []).append(fact.value)
-        pool = sorted(values[fact.field].values())
-        random.Random(derive_seed(seed, user, fact.field, fact.value)).shuffle(pool)
-        held = [
-            each.value
-            for each in facts
-            if (each.field == fact.field or each.question == fact.question)
-        ]
-        wrong: list[str] = []
-        for value in pool:
-            if not any(_overlap(value, taken) for taken in held + wrong):
-                wrong.append(value)
-            if len(wrong) == OPTIONS - 1:
-                break
+        right, wrong = options[user, fact.field, fact.value]
         if wrong:
-            choices.append(Choice.among(fact.dimension, fact.question, fact.value, wrong))
+            choices.append(Choice.among(fact.dimension, fact.question, right, wrong))
     return Labels(
         user=user,
         statements=[Statement(dimension=fact.dimension, text=fact.statement) for fact in facts],
@@ -132,12 +135,3 @@ def _from_facts(
         ],
         choices=choices,
     )
-
-
-def _overlap(first: str, second: str) -> bool:
-    """Whether one value holds the other: "chicken" is no wrong option beside "fried chicken"."""
-    a, b = (
-        {w.removesuffix("s") for w in re.findall(r"\w[\w+#]*", t.casefold())} or {t}
-        for t in (first, second)
-    )
-    return a <= b or b <= a

@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from skill_runner.persona.labels import OPTIONS, Labels
+from skill_runner.persona.labels import Labels
 from skill_runner.persona.metrics.base import Item, PersonaMetric, Sample, Score
+from skill_runner.persona.quiz import OPTIONS
 from skill_runner.persona.records import Probe
 from skill_runner.persona.trials import Trial
 from skill_runner.scoring import choice
