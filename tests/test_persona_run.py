@@ -121,7 +121,7 @@ def test_a_model_with_no_chat_template_is_refused_before_its_weights_load(run, t
     folder = tiny_folder(template=False)
     (folder / "model.safetensors").unlink()
     result = run("--model", f"hf:{folder}")
-    assert result.exit_code == 2 and "has no chat template" in result.stderr
+    assert result.exit_code == 2 and "has no Jinja chat template" in result.stderr
 
 
 def test_labels_reach_the_model_only_in_the_profile_control(run, engine, tmp_path):
