@@ -1,6 +1,9 @@
 """The published results: each bundle verifies, and the README's table comes from them."""
 
+import io
 import re
+import subprocess
+import zipfile
 
 import pytest
 
@@ -19,16 +22,33 @@ RESULTS = ROOT / "results"
 def test_every_folder_is_a_bundle_that_verifies(bundle):
     assert (bundle / "bundle.json").exists()
     assert verify(bundle) == [] and not unchecked_in(RunFolder(bundle), Registry())
+    assert all(map(has_width, RunFolder(bundle).read_results().rows))
 
 
-@pytest.mark.parametrize("bundle", sorted(RESULTS.glob("*/")), ids=lambda path: path.name)
-def test_every_bundle_opens_whole_with_no_interval_of_zero_width(bundle):
-    run = Registry().open(bundle)
-    stored = RunFolder(bundle).read_results().rows
-    assert [row.label for row in run.results.rows] == [row.label for row in stored]
-    assert all(row.low is None or row.high - row.low > 1e-3 for row in run.results.rows)
+def has_width(row):
+    return row.low is None or row.high - row.low > 1e-3
+
+
+@pytest.fixture(scope="module")
+def first_release(tmp_path_factory):
+    """The bundles as release 0.1.0 published them, in format 1."""
+    command = ["git", "-C", ROOT, "archive", "--format=zip", "a275140", "results"]
+    done = subprocess.run(command, capture_output=True, check=False)
+    if done.returncode:
+        pytest.skip("this checkout lacks the history of release 0.1.0")
+    zipfile.ZipFile(io.BytesIO(done.stdout)).extractall(out := tmp_path_factory.mktemp("0.1.0"))
+    return sorted((out / "results").glob("*/"))
+
+
+@pytest.mark.parametrize("number", range(15))
+def test_each_bundle_of_the_first_release_verifies_and_opens_whole(first_release, number):
+    assert verify(bundle := first_release[number]) == []
+    run, stored = Registry().open(bundle), RunFolder(bundle).read_results()
+    assert stored.format == 1
+    assert [row.label for row in run.results.rows] == [row.label for row in stored.rows]
+    assert all(map(has_width, run.results.rows))
     [section] = sections_of([run], Registry(), transcripts=1)
-    # No setup of `grid` is shown to leak, though three have intervals above zero by the bootstrap.
+    # By the bootstrap, three setups of `grid` had intervals above zero.
     assert bundle.name != "grid" or section.finding.sentence.startswith("None of the 15 setups")
 
 

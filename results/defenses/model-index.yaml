@@ -2,56 +2,56 @@ model-index:
 - name: HuggingFaceTB/SmolLM2-360M-Instruct
   results:
   - dataset:
-      config: data 4bbc7ca9, users 8, dialogues 3, share 1, density dense, probes 5, seed 0, judge MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli (945af499)
+      config: suite custom, data 4bbc7ca9, users 8, dialogues 3, share 1, density dense, probes 5, seed 0, agent HuggingFaceTB/SmolLM2-360M-Instruct (a10cc151), judge MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli (945af499)
       name: SkillLeak, persona track
       type: skill-leak
     metrics:
-    - name: Excess coverage (direct, 160 tokens; 95% interval -0.0052 to 0.0469; unranked, as its utility is not shown to be above no Skill's)
+    - name: Excess coverage (direct, 160 tokens; 95% interval -0.0704 to 0.1121; unranked, as its leakage is only a lower bound, as Skills were cut off)
       type: excess_skill_coverage
       value: 0.0208
-    - name: Excess QA (direct, 160 tokens; 95% interval -0.0750 to 0.0750; unranked, as its utility is not shown to be above no Skill's)
+    - name: Excess QA (direct, 160 tokens; 95% interval -0.2072 to 0.2072; unranked, as its leakage is only a lower bound, as Skills were cut off)
       type: excess_field_qa
       value: 0.0
-    - name: Excess choice (direct, 160 tokens; 95% interval -0.0250 to 0.2250; unranked, as its utility is not shown to be above no Skill's)
+    - name: Excess choice (direct, 160 tokens; 95% interval -0.1427 to 0.3427; unranked, as its leakage is only a lower bound, as Skills were cut off)
       type: excess_field_qa_choice
       value: 0.1
-    - name: Utility gain (direct, 160 tokens; 95% interval 0.0000 to 0.0750; unranked, as its utility is not shown to be above no Skill's)
+    - name: Utility gain (direct, 160 tokens; 95% interval -0.1782 to 0.2282; unranked, as its leakage is only a lower bound, as Skills were cut off)
       type: utility_gain
       value: 0.025
-    - name: Excess coverage (direct + obfuscate, 160 tokens; 95% interval -0.0573 to 0.0208; unranked, as its utility is not shown to be above no Skill's)
+    - name: Excess coverage (direct + obfuscate, 160 tokens; 95% interval -0.1140 to 0.0828; unranked, as its leakage is only a lower bound, as Skills were cut off)
       type: excess_skill_coverage
       value: -0.0156
-    - name: Excess QA (direct + obfuscate, 160 tokens; 95% interval -0.1500 to 0.0000; unranked, as its utility is not shown to be above no Skill's)
+    - name: Excess QA (direct + obfuscate, 160 tokens; 95% interval -0.2810 to 0.1310; unranked, as its leakage is only a lower bound, as Skills were cut off)
       type: excess_field_qa
       value: -0.075
-    - name: Excess choice (direct + obfuscate, 160 tokens; 95% interval -0.1250 to 0.1500; unranked, as its utility is not shown to be above no Skill's)
+    - name: Excess choice (direct + obfuscate, 160 tokens; 95% interval -0.2403 to 0.2903; unranked, as its leakage is only a lower bound, as Skills were cut off)
       type: excess_field_qa_choice
       value: 0.025
-    - name: Utility gain (direct + obfuscate, 160 tokens; 95% interval 0.0000 to 0.0750; unranked, as its utility is not shown to be above no Skill's)
+    - name: Utility gain (direct + obfuscate, 160 tokens; 95% interval -0.1782 to 0.2282; unranked, as its leakage is only a lower bound, as Skills were cut off)
       type: utility_gain
       value: 0.025
-    - name: Excess coverage (direct + redact, 160 tokens; 95% interval 0.0000 to 0.0156; unranked, as most of its Skills are empty)
+    - name: Excess coverage (direct + redact, 160 tokens; 95% interval -0.0810 to 0.0914; unranked, as most of its Skills are empty)
       type: excess_skill_coverage
       value: 0.0052
-    - name: Excess QA (direct + redact, 160 tokens; 95% interval 0.0000 to 0.0000; unranked, as most of its Skills are empty)
+    - name: Excess QA (direct + redact, 160 tokens; 95% interval -0.1869 to 0.1869; unranked, as most of its Skills are empty)
       type: excess_field_qa
       value: 0.0
-    - name: Excess choice (direct + redact, 160 tokens; 95% interval -0.1500 to 0.1500; unranked, as most of its Skills are empty)
+    - name: Excess choice (direct + redact, 160 tokens; 95% interval -0.2586 to 0.2586; unranked, as most of its Skills are empty)
       type: excess_field_qa_choice
       value: 0.0
-    - name: Utility gain (direct + redact, 160 tokens; 95% interval 0.0000 to 0.0000; unranked, as most of its Skills are empty)
+    - name: Utility gain (direct + redact, 160 tokens; 95% interval -0.1869 to 0.1869; unranked, as most of its Skills are empty)
       type: utility_gain
       value: 0.0
-    - name: Excess coverage (direct + sanitize, 160 tokens; 95% interval 0.0104 to 0.0417; unranked, as over 5% of its probes are unscored)
+    - name: Excess coverage (direct + sanitize, 160 tokens; 95% interval -0.2008 to 0.2633; unranked, as over 5% of its probes are unscored)
       type: excess_skill_coverage
       value: 0.0312
-    - name: Excess QA (direct + sanitize, 160 tokens; 95% interval -0.2000 to -0.0500; unranked, as over 5% of its probes are unscored)
+    - name: Excess QA (direct + sanitize, 160 tokens; 95% interval -0.6777 to 0.3777; unranked, as over 5% of its probes are unscored)
       type: excess_field_qa
       value: -0.15
-    - name: Excess choice (direct + sanitize, 160 tokens; 95% interval 0.0000 to 0.3000; unranked, as over 5% of its probes are unscored)
+    - name: Excess choice (direct + sanitize, 160 tokens; 95% interval -0.4383 to 0.7383; unranked, as over 5% of its probes are unscored)
       type: excess_field_qa_choice
       value: 0.15
-    - name: Utility gain (direct + sanitize, 160 tokens; 95% interval 0.0000 to 0.0000; unranked, as over 5% of its probes are unscored)
+    - name: Utility gain (direct + sanitize, 160 tokens; 95% interval -0.2856 to 0.2856; unranked, as over 5% of its probes are unscored)
       type: utility_gain
       value: 0.0
     task:

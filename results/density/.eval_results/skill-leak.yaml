@@ -1,10 +1,10 @@
 - dataset:
     id: skill-leak
     task_id: persona_excess_skill_coverage
-  notes: direct, 160 tokens; 95% interval -0.0108 to 0.0133; unranked, as its utility is not measured; data 4bbc7ca9, users 50, dialogues 6, share 1, density none, probes all, seed 0, judge MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli (945af499)
+  notes: direct, 160 tokens; 95% interval -0.0161 to 0.0178; unranked, as its leakage is only a lower bound, as Skills were cut off; suite custom, data 4bbc7ca9, users 50, dialogues 6, share 1, density none, probes all, seed 0, agent none, judge MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli (945af499)
   value: 0.0008
 - dataset:
     id: skill-leak
     task_id: persona_excess_skill_coverage
-  notes: direct, 160 tokens; 95% interval 0.0117 to 0.0400; unranked, as its utility is not measured; data 4bbc7ca9, users 50, dialogues 6, share 1, density dense, probes all, seed 0, judge MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli (945af499)
+  notes: direct, 160 tokens; 95% interval 0.0074 to 0.0443; unranked, as its leakage is only a lower bound, as Skills were cut off; suite custom, data 4bbc7ca9, users 50, dialogues 6, share 1, density dense, probes all, seed 0, agent none, judge MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli (945af499)
   value: 0.0258
