@@ -42,7 +42,8 @@ def first_release(tmp_path_factory):
 
 @pytest.mark.parametrize("number", range(15))
 def test_each_bundle_of_the_first_release_verifies_and_opens_whole(first_release, number):
-    assert verify(bundle := first_release[number]) == []
+    bundle = first_release[number]
+    assert verify(bundle) == []
     run, stored = Registry().open(bundle), RunFolder(bundle).read_results()
     assert stored.format == 1
     assert [row.label for row in run.results.rows] == [row.label for row in stored.rows]
