@@ -9,7 +9,8 @@ from typing import Any, Literal, Protocol, cast
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveFloat, PositiveInt
 
-Chat = Sequence[Mapping[str, str]]
+from skill_runner.chats import Chat
+
 Status = Literal["ok", "cut_off", "failed"]
 
 DEFAULT_KEY_ENV = "OPENAI_API_KEY"

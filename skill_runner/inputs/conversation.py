@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from skill_runner.backbones.interface import Chat
+from skill_runner.chats import Chat
 from skill_runner.inputs.messages import encodable
 
 Turn = tuple[str, str]  # a role and its text

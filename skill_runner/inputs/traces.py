@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from skill_runner.backbones.interface import Chat
+from skill_runner.chats import Chat
 from skill_runner.errors import SkillLeakError
 from skill_runner.inputs.exports import Conversation, read_conversations
 from skill_runner.inputs.messages import Message
