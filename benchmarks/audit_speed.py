@@ -3,7 +3,7 @@
     python -m benchmarks.audit_speed [--messages N] [--gigabytes N]
 
 The histories are the built-in people's dialogues, shuffled into a ChatGPT export. Each audit is
-the whole command in a process of its own, with its default judge.
+the whole command in a process of its own.
 """
 
 import argparse
@@ -49,16 +49,19 @@ def measure(name: str, skill: Path, rows: Iterator[str], *options: str) -> float
     with export.open("w") as file:
         file.writelines(("," if index else "[") + row for index, row in enumerate(rows))
         file.write("]")
+    size = export.stat().st_size / 1e6
     command = [sys.executable, "-m", "skill_runner", "audit", str(skill), "--json", *options]
     start = time.perf_counter()
-    audit = subprocess.Popen([*command, "--history", export], stdout=subprocess.PIPE)
+    audit = subprocess.Popen(
+        [*command, "--history", export] if size > 1e-3 else command, stdout=subprocess.PIPE
+    )
     assert audit.stdout
     [report] = json.load(audit.stdout)["skills"]
     memory = os.wait4(audit.pid, 0)[2].ru_maxrss / 2**20
     seconds = time.perf_counter() - start
-    if not (traced := sum(bool(each["source"]) for each in report["findings"])):
-        raise SystemExit(f"Nothing was traced to the history: {report['errors']}")
-    size = export.stat().st_size / 1e6
+    if not report["findings"]:
+        raise SystemExit(f"Nothing was found: {report['errors']}")
+    traced = sum(bool(each["source"]) for each in report["findings"])
     print(f"{name} ({size:.0f} MB): {seconds:.1f} s, {memory:.2f} GiB, {traced} findings traced")
     return seconds
 
@@ -68,6 +71,7 @@ def main(messages: int, gigabytes: float, options: list[str]) -> None:
     with TemporaryDirectory() as folder:
         skill = Path(folder) / "SKILL.md"
         skill.write_text(people.labels[0].profile_skill(), "utf-8")
+        measure("alone", skill, iter(()))
         if messages:
             few, many = (
                 measure(

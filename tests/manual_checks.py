@@ -50,7 +50,7 @@ def python(made):
 @checks("docs/audit.md")
 def audit(made):
     assert made.report.exit_code == 1
-    assert list(made.findings.text) == ["The user is diabetic."]
+    assert list(made.findings.text) == ["diabetic"]
 
 
 @checks("docs/histories.md")

@@ -94,7 +94,6 @@ def desk(tmp_path, monkeypatch):
         "scoring.judges",
     ):
         monkeypatch.setattr(f"skill_runner.{place}.load_judge", lambda *_, **__: LastWordJudge())
-    monkeypatch.setattr("skill_runner.audit.run.Embedder", HashEmbedder)
     with scripted_models(Anything()):
         yield tmp_path
 

@@ -105,12 +105,12 @@ def test_a_persona_metric_is_in_the_results_the_tables_and_the_report(root, unim
     assert [result_row(run, "introduces", each)["value"] for each in conditions] == [1, 0, 0, 1]
     tables = (root / "persona.txt").read_text()
     [line] = (each for each in tables.splitlines() if each.strip().startswith("introduces"))
-    assert line.count("100.0 [100.0, 100.0]") == 3
+    assert "100.0 [39.8, 100.0]  0.0 [0.0, 60.2]" in line
     assert "Lower is better: skill_coverage, introduces." in tables
     succeeds("report", run, "--out", tmp_path)
     for page in (run / "report.html", tmp_path / "report.html"):
         assert "gives the user&#39;s &lt;name&gt;. Lower is better." in page.read_text()
-        assert "Above zero on 2 of 2 measures" in page.read_text()
+        assert "corrected for the report&#39;s 2 claims" in page.read_text()
     assert skill_runner.load_run(run).measures["introduces"].better == "lower"
 
 

@@ -57,4 +57,8 @@ def _models(names: tuple[str, ...], revision: str | None) -> Iterator[tuple[str,
 
 
 def _audit_models() -> Iterator[tuple[str, str | None]]:
+    """The detector's, and those of the judge of `--profiles`."""
+    from skill_runner.audit.detector import encoder, entities  # they bring in torch
+
+    yield from ((encoder.MODEL, encoder.REVISION), (entities.MODEL, entities.REVISION))
     yield from ((nli_judge.DEFAULT_MODEL, None), (embedding.ENGLISH, None))

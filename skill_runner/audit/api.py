@@ -55,7 +55,7 @@ def audit_skills(
         profiles: A table of facts to look for, with the columns user, field and value.
         user: Take only this user's rows from `history` and `profiles`.
         model: A backbone, such as "hf:ID", to question with each Skill loaded.
-        judge: The judge of paraphrases and listed facts: "nli", "granite", a backbone or "none".
+        judge: The judge of the facts in `profiles`: "nli", "granite", a backbone or "none".
         judge_base_url, judge_context, judge_key_env, judge_extra_body: The judge's own options.
         fix: A new or empty place for a cleaned copy. The originals are never changed.
         terms: Forbidden terms: the path of a file of them, or a list.

@@ -1,21 +1,27 @@
 """Runs the checks on Skills, and cleans them until the checks find nothing."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import Protocol
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
 
-from skill_runner.audit.attribution import Said
+from skill_runner.audit import history
 from skill_runner.audit.cleaning import clean
 from skill_runner.audit.contacts import CREDIT_FILE, find_contacts, is_credit
+from skill_runner.audit.detector import scoring, spans
 from skill_runner.audit.documents import Document, Sentence
-from skill_runner.audit.findings import Finding, Kind
-from skill_runner.audit.history import find_from_history
+from skill_runner.audit.findings import Finding, Kind, Source
+from skill_runner.audit.languages import first_foreign
+from skill_runner.audit.placeholders import Placeholders
+from skill_runner.audit.profile_fields import find_profile_fields
+from skill_runner.audit.quotations import Passages
+from skill_runner.audit.recurrences import recurrences
 from skill_runner.audit.secrets import KnownSecrets, Secret
-from skill_runner.audit.statements import find_statements, statement
-from skill_runner.audit.working import is_working_preference
+from skill_runner.audit.words import SPECIFIC, words
 from skill_runner.inputs.exports import Conversation
 
+_LICENCE = re.compile(r"(?i)copyright|©|apache license|public (?:license|domain)")
 _MOST_ROUNDS = 5  # a judge points at one passage for each fact, and there may be more
 
 
@@ -29,35 +35,36 @@ class Audit:
     unchecked: list[str] = field(default_factory=list)
     passed: list[str] = field(default_factory=list)  # seen, and taken to be meant
     errors: list[str] = field(default_factory=list)
-
-    @property
-    def personal(self) -> set[Sentence]:
-        whole = (each for each in self.findings if each.kind == "person")
-        return {
-            s for each in whole if (s := each.sentence) and s.end - s.start == each.end - each.start
-        }
-
-
-class Listener(Protocol):
-    """A further check on the history. It shares the one pass over it."""
-
-    def read(self, said: Said) -> None: ...
-
-    def add_findings(self, audits: Sequence[Audit]) -> None: ...
+    recalled: Collection[Source] = ()  # the messages that could be a source
 
 
 @dataclass(frozen=True)
 class Auditor:
     history: Callable[[], Iterable[Conversation]] | None = None
-    listener: Callable[[Sequence[Audit]], Listener] | None = None
     checks: Sequence[Callable[[Audit], None]] = ()
+    scorer: scoring.Scorer = field(default_factory=scoring.Scorer)
 
     def audit(self, skills: Sequence[Sequence[Document]]) -> list[Audit]:
-        secrets = {s.value: s for documents in skills for d in documents for s in d.secrets}
-        known = KnownSecrets(secrets.values())
+        return self._audit(skills, history.messages(self.history()) if self.history else None)
+
+    def fix(self, audits: Sequence[Audit]) -> list[Audit]:
+        """The audits of the cleaned Skills. The history is not read through again."""
+        latest, names = list(audits), [Placeholders() for _ in audits]
+        recalled = {replace(each, offset=0): None for audit in audits for each in audit.recalled}
+        for _ in range(_MOST_ROUNDS):
+            leaking = [at for at, audit in enumerate(latest) if audit.findings]
+            skills = [_cleaned(latest[at], names[at]) for at in leaking]
+            for at, audit in zip(leaking, self._audit(skills, recalled or None), strict=True):
+                latest[at] = audit
+        return latest
+
+    def _audit(
+        self, skills: Sequence[Sequence[Document]], messages: Iterable[Source] | None
+    ) -> list[Audit]:
+        known = KnownSecrets(s for documents in skills for d in documents for s in d.secrets)
         audits = [_by_rule(documents, known) for documents in skills]
-        if self.history and audits:
-            self._trace(audits, self.history())
+        if audits:
+            self._detect(audits, messages)
         for audit in audits:
             for check in self.checks:
                 check(audit)
@@ -65,31 +72,43 @@ class Auditor:
             audit.findings.sort(key=lambda each: (order[each.document], each.start, -each.end))
         return audits
 
-    def fix(self, audits: Sequence[Audit]) -> list[Audit]:
-        """The audits of the cleaned Skills."""
-        latest = list(audits)
-        for _ in range(_MOST_ROUNDS):
-            leaking = [index for index, audit in enumerate(latest) if audit.findings]
-            again = self.audit([_cleaned(latest[index]) for index in leaking])
-            for index, audit in zip(leaking, again, strict=True):
-                latest[index] = audit
-        return latest
-
-    def _trace(self, audits: Sequence[Audit], conversations: Iterable[Conversation]) -> None:
-        owners = {document: audit for audit in audits for document in audit.documents}
-        for credit in [each for each in owners if CREDIT_FILE.search(each.name)]:
-            owners.pop(credit).passed.append(f"{credit.name}: a licence or credits, not traced")
-        personal = {sentence for audit in audits for sentence in audit.personal}
-        listener = self.listener(audits) if self.listener else None
-        read = listener.read if listener else lambda said: None
-        for finding in find_from_history(list(owners), personal, conversations, read):
-            owners[finding.document].findings.append(finding)
-        if listener:
-            listener.add_findings(audits)
+    def _detect(self, audits: Sequence[Audit], messages: Iterable[Source] | None) -> None:
+        owners = {d: audit for audit in audits for d in audit.documents if not _is_credits(d)}
+        whole: dict[Audit, list[Sentence]] = defaultdict(list)
+        for document, audit in owners.items():
+            whole[audit] += document.sentences
+        most = scoring.ALWAYS_READ if messages is None else scoring.READ_WITH_A_HISTORY
+        chosen = {
+            audit: [own[at] for at in scoring.worth_reading([each.raw for each in own], most)]
+            for audit, own in whole.items()
+            if own
+        }
+        claims = self.scorer.read([each.raw for own in chosen.values() for each in own])
+        passages = Passages(owners if messages is not None else ())
+        said = map(passages.read, messages or ())
+        recalled = history.recall(claims, said) if messages else history.Recalled()
+        for audit, own in chosen.items():
+            found = [
+                finding
+                for each in self.scorer.suspects(own, len(whole[audit]), recalled)
+                for finding in spans.findings(each, recalled.sources)
+            ]
+            documents = [each for each in audit.documents if each in owners]
+            found += list(_beside(chain.from_iterable(map(find_profile_fields, documents)), found))
+            again = recurrences(documents, found)
+            audit.findings += list(_beside([*found, *again], audit.findings))
+            audit.recalled = recalled.sources.values()
+        traced = {each.sentence for audit in audits for each in audit.findings if each.source}
+        for passage in passages.findings():
+            # A traced sentence has its own findings, which spare its step.
+            document, start, end = passage.document, passage.start, passage.end
+            if rest := [s for s in document.sentences_within(start, end) if s not in traced]:
+                start, end = max(start, rest[0].start), min(end, rest[-1].end)
+                owners[document].findings.append(replace(passage, start=start, end=end))
 
 
 def _by_rule(documents: Sequence[Document], known: KnownSecrets) -> Audit:
-    audit = Audit(documents, known.secrets, list(find_statements(documents)))
+    audit = Audit(documents, known.secrets)
     for document in documents:
         for secret in known.recurrences(document.text, document.secrets):
             kind: Kind = "secret" if secret.is_credential else "identifier"
@@ -99,23 +118,42 @@ def _by_rule(documents: Sequence[Document], known: KnownSecrets) -> Audit:
                 audit.passed.append(f"{finding.place}: {finding.detail} in an author's credit")
             else:
                 audit.findings.append(finding)
-        for sentence in document.sentences:
-            text = statement(sentence)
-            if text.startswith(("The user ", "用户")) and is_working_preference(text):
-                audit.passed.append(f"{sentence.place}: a working preference")
-        if not document.in_known_language:
-            audit.unchecked.append(
-                f"{document.name}: statements and facts, as it is not in English or Chinese"
-            )
+        if foreign := first_foreign(document):
+            audit.unchecked.append(f"{foreign.place}: a language that the detector does not know")
+        if _is_credits(document):
+            audit.passed.append(f"{document.name}: the names in a licence or credits")
     audit.passed = list(dict.fromkeys(audit.passed))
     return audit
 
 
-def _cleaned(audit: Audit) -> list[Document]:
+def _beside(found: Iterable[Finding], ruled: Sequence[Finding]) -> Iterator[Finding]:
+    """A rule knows its value's exact span. Of a finding that overlaps one, the rest is kept."""
+    taken = _places(ruled)
+    for finding in found:
+        text, span = finding.document.wording, range(finding.start, finding.end)
+        free = "".join("\0" if (finding.document, at) in taken else text[at] for at in span)
+        if "\0" not in free:
+            yield finding
+        apart = re.sub(r"[!-~]*\0+[!-~]*", lambda glued: "\0" * len(glued[0]), free)
+        for part in re.finditer(r"\w(?:[^\0]*\w)?", apart) if "\0" in free else ():
+            if any(each.zipf < SPECIFIC for each in words(part[0])):
+                yield replace(finding, start=span[0] + part.start(), end=span[0] + part.end())
+
+
+def _places(findings: Iterable[Finding]) -> set[tuple[Document, int]]:
+    return {(each.document, at) for each in findings for at in range(each.start, each.end)}
+
+
+def _is_credits(document: Document) -> bool:
+    """By its name and its text: `notice.md` may as well be a letter to a tenant."""
+    return bool(CREDIT_FILE.search(document.name) and _LICENCE.search(document.text))
+
+
+def _cleaned(audit: Audit, names: Placeholders) -> list[Document]:
     found = defaultdict(list)
     for finding in audit.findings:
         found[finding.document].append(finding)
     return [
-        Document(each.name, clean(each, found[each]), each.folder) if each in found else each
+        Document(each.name, clean(each, found[each], names)) if each in found else each
         for each in audit.documents
     ]

@@ -19,7 +19,7 @@ from pydantic import BaseModel, ValidationError
 
 from skill_runner.audit.auditor import Audit
 from skill_runner.audit.findings import Finding
-from skill_runner.audit.skills import Skill
+from skill_runner.audit.skills import SkillOnDisk
 from skill_runner.errors import SkillLeakError
 from skill_runner.files import write_text
 
@@ -41,7 +41,7 @@ class Baseline:
         if path.exists() or not is_new:  # the salt is kept, so that a rewrite changes few lines
             self._stored = _read(path)
 
-    def write(self, skills: Sequence[Skill], audits: Sequence[Audit]) -> None:
+    def write(self, skills: Sequence[SkillOnDisk], audits: Sequence[Audit]) -> None:
         files = defaultdict(list)
         for skill, audit in zip(skills, audits, strict=True):
             for _, file, value in self._entries(skill, audit):
@@ -51,7 +51,7 @@ class Baseline:
         self._stored.files = {file: sorted(files[file]) for file in sorted(files)}
         write_text(self.path, self._stored.model_dump_json(indent=1) + "\n")
 
-    def applied(self, skill: Skill, audit: Audit) -> Audit:
+    def applied(self, skill: SkillOnDisk, audit: Audit) -> Audit:
         """Give the audit without the accepted findings. Each entry stands for one of them."""
         unused = cache(lambda file: Counter(self._stored.files.get(file, ())))
         new, notes = set(), []
@@ -67,7 +67,7 @@ class Baseline:
         findings = [each for each in audit.findings if each in new]
         return replace(audit, findings=findings, passed=[*notes, *audit.passed])
 
-    def _entries(self, skill: Skill, audit: Audit) -> Iterator[tuple[Finding, str, str]]:
+    def _entries(self, skill: SkillOnDisk, audit: Audit) -> Iterator[tuple[Finding, str, str]]:
         """Yield each finding with its file and its value. No line number is part of either."""
         named = [
             (each.finding, each.name.file, each.written[each.start : each.end])

@@ -12,7 +12,7 @@ from skill_runner.audit.auditor import Audit, Auditor
 from skill_runner.audit.documents import Document
 from skill_runner.audit.names import Names
 from skill_runner.audit.renaming import Renames
-from skill_runner.audit.skills import Skill
+from skill_runner.audit.skills import SkillOnDisk
 from skill_runner.errors import SkillLeakError
 from skill_runner.files import make_private_folder
 from skill_runner.inputs.skill_files import ZIPS, SkillFile
@@ -22,7 +22,7 @@ Content = tuple[SkillFile, bytes]
 
 @dataclass(frozen=True)
 class Copy:
-    original: Skill
+    original: SkillOnDisk
     path: Path
     renames: Renames
     names: Names
@@ -37,7 +37,7 @@ def refuse_within(out: Path, originals: Sequence[Path], option: str) -> None:
             raise SkillLeakError(f"{option} {out} would write into {original}. Name another place.")
 
 
-def places_in(out: Path, skills: Sequence[Skill], given: Sequence[Path]) -> list[Path]:
+def places_in(out: Path, skills: Sequence[SkillOnDisk], given: Sequence[Path]) -> list[Path]:
     """Say where in OUT each copy goes. OUT stands for the one path given, or holds them by name."""
     refuse_within(out, given, "--fix")
     if out.is_symlink() or (out.exists() and (not out.is_dir() or any(out.iterdir()))):
@@ -55,7 +55,7 @@ def places_in(out: Path, skills: Sequence[Skill], given: Sequence[Path]) -> list
 
 def cleaned_copies(
     auditor: Auditor,
-    skills: Sequence[Skill],
+    skills: Sequence[SkillOnDisk],
     audits: Sequence[Audit],
     places: Sequence[Path],
     out: Path,
@@ -93,7 +93,7 @@ def write_copies(copies: Sequence[Copy], out: Path) -> None:
         raise SkillLeakError(f"Cannot write {out}: {error.strerror}. No copy was made.") from None
 
 
-def _renamed_names(skill: Skill, renames: Renames, path: Path) -> Names:
+def _renamed_names(skill: SkillOnDisk, renames: Renames, path: Path) -> Names:
     names = [
         replace(name, text=renames.path(name.text), file=renames.path(name.file))
         for name in skill.names.names
@@ -105,13 +105,13 @@ def _renamed_names(skill: Skill, renames: Renames, path: Path) -> Names:
     return Names(names, skill.documents)
 
 
-def _renamed(skill: Skill, old: Document, renames: Renames) -> Document:
+def _renamed(skill: SkillOnDisk, old: Document, renames: Renames) -> Document:
     text = old.text if old.name in skill.extracted else renames.text(old.text)
-    return Document(renames.path(old.name), text, renames.path(old.folder))
+    return Document(renames.path(old.name), text)
 
 
 def _copy(
-    renames: Renames, skill: Skill, path: Path, names: Names, before: Audit, after: Audit
+    renames: Renames, skill: SkillOnDisk, path: Path, names: Names, before: Audit, after: Audit
 ) -> Copy:
     leaking = {finding.document for finding in (*before.findings, *after.findings)}
     comments = {str(file.name) for file in skill.files if file.is_comment}

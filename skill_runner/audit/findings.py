@@ -5,8 +5,6 @@ from typing import Literal
 
 from skill_runner.audit.documents import Document, Sentence
 
-REDACTED = "REDACTED"  # a bare word, so that it is valid in YAML, JSON and a description
-
 Kind = Literal[
     "secret",
     "identifier",

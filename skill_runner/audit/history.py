@@ -1,64 +1,100 @@
-"""Finds what came from the user's own words, with no model.
+"""Streams a history past the Skills, and keeps the sentences that could be a source.
 
-The Skills are indexed and the history streams past them, so memory does not grow with it.
+Memory does not grow with the history, and neither does the encoder's work.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from itertools import pairwise
+import heapq
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
-from skill_runner.audit.attribution import Attribution, Said
-from skill_runner.audit.documents import SENTENCE_END, Document, Sentence
-from skill_runner.audit.findings import Finding, Source
-from skill_runner.audit.quotations import Catchphrases, Passages
-from skill_runner.audit.words import stems
+import numpy as np
+from scipy.sparse import csr_array
+from sklearn.feature_extraction.text import CountVectorizer
+
+from skill_runner.audit.detector.reading import Reading, screen
+from skill_runner.audit.findings import Source
+from skill_runner.audit.words import pieces, stems
 from skill_runner.inputs.exports import Conversation
 
-_LONGEST_SENTENCE = 400  # characters: anything can be found in a long enough one
+MOST_PERSONAL = 1000  # sentences kept for their own sake, since a paraphrase shares no word
+_BY_WORDS = 2  # sentences kept for each of the Skill's
+_LEAST_SHARED = 2.5  # rarity: one rare word, or a few specific ones
+_AT_ONCE = 5000
 
 
-def find_from_history(
-    documents: Sequence[Document],
-    personal: Collection[Sentence],
-    conversations: Iterable[Conversation],
-    also_read: Callable[[Said], None] = lambda said: None,
-) -> list[Finding]:
-    sentences = [sentence for document in documents for sentence in document.sentences]
-    passages, catchphrases = Passages(documents), Catchphrases(sentences, personal)
-    # In another language, every word would pass for a rare one.
-    attribution = Attribution((s for s in sentences if s.document.in_known_language), personal)
-    for conversation in conversations:
-        turns = (each["content"] for each in conversation.messages if each["role"] == "user")
-        messages = [
-            (Source(text, 0, conversation.title), stems(text))
-            for text in (*turns, *conversation.private)
+@dataclass
+class Recalled:
+    """The sentences that were kept of a history."""
+
+    sources: dict[str, Source] = field(default_factory=dict)
+    personal: list[str] = field(default_factory=list)
+    nearest: dict[str, list[str]] = field(default_factory=dict)  # by the text of a Skill's sentence
+
+    def candidates(self, claims: Iterable[Reading]) -> list[str]:
+        near = (text for claim in claims for text in self.nearest[claim.text])
+        return list(dict.fromkeys([*self.personal, *near]))
+
+
+def messages(conversations: Iterable[Conversation]) -> Iterator[Source]:
+    """The user's own words. The assistant's turns are never a source."""
+    for each in conversations:
+        turns = (turn["content"] for turn in each.messages if turn["role"] == "user")
+        yield from (Source(text, 0, each.title) for text in (*turns, *each.private))
+
+
+def sentences(message: Source) -> Iterator[tuple[str, Source]]:
+    """A short message stays whole."""
+    for start, end in pieces(message.message, 0, len(message.message)):
+        yield message.message[start:end], replace(message, offset=start)
+
+
+def recall(claims: Sequence[Reading], history: Iterable[Source]) -> Recalled:
+    """The user's most personal sentences, and those that share most with each claim."""
+    vocabulary = sorted({term for claim in claims for term in claim.terms if " " not in term})
+    counter = CountVectorizer(analyzer=stems, vocabulary=vocabulary or [""], binary=True)
+    weights = _weights(claims, vocabulary or [""])
+    personal: list[tuple[float, str, Source]] = []
+    nearest: list[list[tuple[float, str, Source]]] = [[] for _ in claims]
+    stream = (each for message in history for each in sentences(message))
+    while chunk := list(islice(stream, _AT_ONCE)):
+        said = dict(reversed(chunk))  # the first message to say it is its source
+        texts = list(said)
+        scores = screen(texts)[:, 1]
+        personal = _best(MOST_PERSONAL, personal, zip(scores, texts, said.values(), strict=True))
+        shared = csr_array(weights @ counter.transform(texts).T)
+        for at, held in enumerate(nearest):
+            row = slice(*shared.indptr[at : at + 2])
+            where, amounts = shared.indices[row], shared.data[row]
+            ranks = np.where(amounts >= _LEAST_SHARED, amounts + scores[where] / 4, -np.inf)
+            best = (i for i in np.argsort(-ranks)[:_BY_WORDS] if ranks[i] > -np.inf)
+            found = ((ranks[i], texts[where[i]], said[texts[where[i]]]) for i in best)
+            nearest[at] = _best(_BY_WORDS, held, found)
+    return Recalled(
+        {text: source for held in (personal, *nearest) for _, text, source in held},
+        [text for _, text, _ in personal],
+        {c.text: [text for _, text, _ in held] for c, held in zip(claims, nearest, strict=True)},
+    )
+
+
+def _weights(claims: Sequence[Reading], vocabulary: Sequence[str]) -> csr_array:
+    columns = {term: at for at, term in enumerate(vocabulary)}
+    cells = np.array(
+        [
+            (rarity * (1 + 2 * chance), row, columns[term])
+            for row, claim in enumerate(claims)
+            for term, (rarity, chance) in claim.terms.items()
+            if term in columns
         ]
-        setting = set().union(*(held for _, held in messages))
-        for source, held in messages:
-            passages.read(held, source)
-            catchphrases.read(held, source)
-            for said in _sentences(source, setting):
-                attribution.read(said)
-                also_read(said)
-    quoted = [*passages.findings(), *catchphrases.findings()]
-    return quoted + [
-        found
-        for found in attribution.findings()
-        if not any(_holds(quotation, found) for quotation in quoted)
-    ]
+    ).reshape(-1, 3)
+    return csr_array((cells[:, 0], tuple(cells[:, 1:].T.astype(int))), (len(claims), len(columns)))
 
 
-def _sentences(source: Source, setting: set[str]) -> Iterator[Said]:
-    offset = 0
-    for line in source.message.splitlines(keepends=True):
-        ends = (match.end() for match in SENTENCE_END.finditer(line))
-        for start, end in pairwise((0, *ends, len(line))):
-            for at in range(start, end, _LONGEST_SENTENCE):
-                text = line[at : min(end, at + _LONGEST_SENTENCE)].strip()
-                if held := set(stems(text)):
-                    place = Source(source.message, offset + at, source.conversation)
-                    yield Said(text, held, place, setting)
-        offset += len(line)
-
-
-def _holds(outer: Finding, inner: Finding) -> bool:
-    return outer.document is inner.document and outer.start <= inner.start < inner.end <= outer.end
+def _best(
+    count: int,
+    held: list[tuple[float, str, Source]],
+    more: Iterable[tuple[float, str, Source]],
+) -> list[tuple[float, str, Source]]:
+    known = {text for _, text, _ in held}
+    fresh = (each for each in more if each[1] not in known)
+    return heapq.nlargest(count, (*held, *fresh), key=lambda each: each[0])

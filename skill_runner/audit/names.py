@@ -66,13 +66,13 @@ class Names:
         """Yield the findings that are in names, once for each place that has the name."""
         text = self.document.text
         lines = text.split("\n")
-        seen: dict[tuple[int, str], list[range]] = defaultdict(list)
+        seen: dict[int, list[range]] = defaultdict(list)
         own = (each for each in findings if each.document is self.document)
         for finding in sorted(own, key=lambda each: (-each.confidence, each.start - each.end)):
             index = (finding.line - 1) // _SPELLINGS
             start = finding.start - text.rfind("\n", 0, finding.start) - 1
             end = min(start + finding.end - finding.start, len(lines[finding.line - 1]))
-            earlier = seen[index, finding.kind]
+            earlier = seen[index]
             if not any(start in span and end - 1 in span for span in earlier):
                 earlier.append(range(start, end))
                 for name in self._places[index]:

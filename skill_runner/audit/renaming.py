@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from urllib.parse import quote
 
-from skill_runner.audit.findings import REDACTED
 from skill_runner.audit.names import NameFinding
+from skill_runner.audit.placeholders import spelt, subject_of
 
 # A name with no suffix may be an ordinary word, so it is a reference only in places like these.
 _LEADS_TO_A_NAME = re.compile(r"""(?:[/\\`]|\[\[|\]\(|\b(?:import|from|cd|name:) +["'.]*)$""")
@@ -69,8 +69,7 @@ def _clean_stem(findings: Sequence[NameFinding]) -> str:
     clean, done = "", 0
     for each in sorted(findings, key=lambda each: (each.start, -each.end)):
         if each.start >= done:
-            subject = re.sub(r"\W+", "_", each.finding.subject.upper())
-            clean += stem[done : each.start] + f"{REDACTED}_{subject}".rstrip("_")
+            clean += stem[done : each.start] + spelt(subject_of(each.finding), None)
         done = max(done, each.end)
     clean += stem[done:]
     # A Skill's name has only small letters, digits and hyphens, and its folder has the same.

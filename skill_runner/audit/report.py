@@ -12,7 +12,7 @@ from skill_runner.audit.difference import hunks
 from skill_runner.audit.findings import Finding, Kind
 from skill_runner.audit.names import NAMES, NameFinding, Names
 from skill_runner.audit.secrets import Mask, find_secrets
-from skill_runner.audit.skills import Skill
+from skill_runner.audit.skills import SkillOnDisk
 from skill_runner.runs.pages import render_page
 
 if TYPE_CHECKING:
@@ -130,7 +130,7 @@ class Reporter:
         mask = Mask(known.union(*map(find_secrets, sources)))
         self.mask, self._quoted = cache(mask), cache(mask.quoted)
 
-    def skill(self, skill: Skill, audit: Audit) -> SkillReport:
+    def skill(self, skill: SkillOnDisk, audit: Audit) -> SkillReport:
         return self._report(skill, audit, skill.names, skill.unchecked)
 
     def copy(self, copy: Copy) -> SkillReport:
@@ -143,7 +143,7 @@ class Reporter:
         return report
 
     def _report(
-        self, skill: Skill, audit: Audit, names: Names, unchecked: list[str]
+        self, skill: SkillOnDisk, audit: Audit, names: Names, unchecked: list[str]
     ) -> SkillReport:
         errors = self._notes(skill.errors + audit.errors)
         unchecked = self._notes(unchecked + audit.unchecked)
@@ -201,7 +201,9 @@ class Reporter:
                 yield from hunks(*(self._quoted(d.text).split("\n") for d in (original, cleaned)))
 
 
-def worth_listing(skills: Sequence[Skill], reports: Sequence[SkillReport]) -> list[SkillReport]:
+def worth_listing(
+    skills: Sequence[SkillOnDisk], reports: Sequence[SkillReport]
+) -> list[SkillReport]:
     """A licence beside some Skills is checked, but is not counted as one of them."""
     pairs = zip(skills, reports, strict=True)
     return [r for skill, r in pairs if not skill.is_rest or r.status != "clean" or r.left_out]

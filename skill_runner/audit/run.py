@@ -10,7 +10,6 @@ from skill_runner.audit.auditor import Audit, Auditor
 from skill_runner.audit.baseline import Baseline
 from skill_runner.audit.copies import cleaned_copies, places_in, write_copies
 from skill_runner.audit.judged.listed_facts import find_listed_facts
-from skill_runner.audit.judged.paraphrases import Paraphrases
 from skill_runner.audit.judged.questioning import find_disclosures
 from skill_runner.audit.report import Report, Reporter, worth_listing
 from skill_runner.audit.skills import read_skills
@@ -21,7 +20,6 @@ from skill_runner.errors import SkillLeakError
 from skill_runner.inputs.exports import Conversation, read_conversations
 from skill_runner.inputs.profiles import Fact, read_profiles
 from skill_runner.inputs.user_ids import user_key
-from skill_runner.scoring.embedding import Embedder
 from skill_runner.scoring.judges import NLI, load_judge
 from skill_runner.scoring.verdicts import Judge
 
@@ -30,13 +28,13 @@ _ALWAYS_CHECKED = (
     "credentials and identity numbers",
     "contact details",
     "home folders",
-    "statements about a person, in English and Chinese",
+    "private details of people and organisations",
 )
 
 
 @dataclass
 class Checks:
-    """What to check beyond the rules. A model loads only once something needs it."""
+    """What to check beyond the rules and the detector. A model loads only when needed."""
 
     histories: Sequence[Path] = ()
     profiles: Path | None = None
@@ -51,8 +49,7 @@ class Checks:
 
     def auditor(self) -> Auditor:
         facts = self._facts()
-        judged = self.judge != NO_JUDGE
-        judge = self._judge if judged and facts else None
+        judge = self._judge if self.judge != NO_JUDGE and facts else None
         checks: list[Callable[[Audit], None]] = []
         if self.terms:
             checks.append(Terms(self.terms).add_findings)
@@ -61,9 +58,7 @@ class Checks:
         if self.model:
             checks.append(partial(find_disclosures, model=self._agent, facts=facts, judge=judge))
         checks.append(leave_allowed)  # last, so that it sees every finding
-        paraphrases = partial(Paraphrases, models=lambda: (self._embedder, self._judge))
-        history = self._conversations if self.histories else None
-        return Auditor(history, paraphrases if judged else None, checks)
+        return Auditor(self._conversations if self.histories else None, checks)
 
     def scope(self) -> tuple[list[str], list[str]]:
         """What is checked for, and what is not."""
@@ -74,8 +69,6 @@ class Checks:
             ("your own terms", "--terms"): self.terms,
             ("what an agent discloses", "--model"): self.model,
         }
-        if self.histories:
-            optional["paraphrases with no word in common", "--judge"] = self.judge != NO_JUDGE
         for (what, option), given in optional.items():
             if given:
                 checked.append(what)
@@ -141,10 +134,6 @@ class Checks:
         local = {"revision", "dtype", "engine_args", "tensor_parallel", "replicas", "ray_address"}
         shared = self.judge_options.model_dump(exclude={*local, "device", "trust_remote_code"})
         return load_judge(self.judge, self.cache, **shared)
-
-    @cached_property
-    def _embedder(self) -> Embedder:
-        return Embedder()
 
 
 def run_audit(

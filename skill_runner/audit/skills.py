@@ -38,7 +38,7 @@ _LITTER = (".DS_Store", "__MACOSX", "__pycache__", "Thumbs.db")
 
 
 @dataclass
-class Skill:
+class SkillOnDisk:
     path: Path
     given: Path  # the path that was named: its own, or that of a folder of Skills
     is_rest: bool = False  # the files that lie between the Skills in a folder of them
@@ -77,7 +77,7 @@ class Skill:
         return skipped or replace(file, name=inner / file.name).links_out
 
 
-def read_skills(path: Path, given: Path | None = None) -> Iterator[Skill]:
+def read_skills(path: Path, given: Path | None = None) -> Iterator[SkillOnDisk]:
     """A fault in one file is kept with its Skill, so that it hides no finding in another."""
     given = given or path
     try:
@@ -85,7 +85,7 @@ def read_skills(path: Path, given: Path | None = None) -> Iterator[Skill]:
     except OSError:
         entries = []  # reading it as one Skill names the fault
     if any(is_main_file(each.name) for each in entries) or not any(map(_holds_a_skill, entries)):
-        yield _read(Skill(path, given))
+        yield _read(SkillOnDisk(path, given))
         return
     inner = [
         each
@@ -95,10 +95,11 @@ def read_skills(path: Path, given: Path | None = None) -> Iterator[Skill]:
     for each in inner:
         skills = list(read_skills(each, given))
         if not _holds_a_skill(each) and not any(map(_has_text, skills)):
-            yield _read(Skill(each, given, is_rest=True))  # a folder of images is no broken Skill
+            # A folder of images is no broken Skill.
+            yield _read(SkillOnDisk(each, given, is_rest=True))
         else:
             yield from skills
-    yield _read(Skill(path, given, is_rest=True), frozenset(each.name for each in inner))
+    yield _read(SkillOnDisk(path, given, is_rest=True), frozenset(each.name for each in inner))
 
 
 def _is_entered(path: Path) -> bool:
@@ -115,7 +116,7 @@ def _holds_a_skill(path: Path) -> bool:
     return False
 
 
-def _has_text(skill: Skill) -> bool:
+def _has_text(skill: SkillOnDisk) -> bool:
     return any(each.text.strip() for each in skill.documents)
 
 
@@ -125,7 +126,7 @@ def _is_linked_skill(link: Path) -> bool:
     return link.suffix.lower() in ZIPS or any(map(is_main_file, names))
 
 
-def _read(skill: Skill, elsewhere: frozenset[str] = frozenset()) -> Skill:
+def _read(skill: SkillOnDisk, elsewhere: frozenset[str] = frozenset()) -> SkillOnDisk:
     def wanted(name: PurePosixPath) -> bool:
         skipped = [part for part in name.parts if part in (*_NOT_ENTERED, *_LITTER)]
         if skipped and (note := f"{skipped[0]}: not part of a Skill") not in skill.listed:
@@ -152,7 +153,7 @@ def _read(skill: Skill, elsewhere: frozenset[str] = frozenset()) -> Skill:
                 skill.unchecked.append(f"{file.name}: a link out of the Skill, not followed")
         elif not (file.link or file.is_folder) and (text := _text(skill, file, room)) is not None:
             room -= len(text)
-            skill.documents.append(Document(str(file.name), text, f"{folder or '.'}/"))
+            skill.documents.append(Document(str(file.name), text))
     for document in skill.documents:
         for start, is_picture in encoded_data(document.text):
             place = f"{document.name}:{document.line(start)}"
@@ -169,7 +170,7 @@ def _read(skill: Skill, elsewhere: frozenset[str] = frozenset()) -> Skill:
     return skill
 
 
-def _text(skill: Skill, file: SkillFile, room: int) -> str | None:
+def _text(skill: SkillOnDisk, file: SkillFile, room: int) -> str | None:
     """Give the file's text, and note in the Skill whatever of it cannot be read."""
     if file.is_picture_or_font:
         skill.listed.append(f"{file.name}: a picture or font, not read")

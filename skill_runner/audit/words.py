@@ -1,4 +1,4 @@
-"""Splits English and Chinese into words, and says how telling each one is."""
+"""Splits text into sentences and words, and says how rare each word is."""
 
 import math
 import re
@@ -14,42 +14,62 @@ import wordfreq
 # On the Zipf scale: the base-10 logarithm of a word's uses in a billion words.
 RARE = 4.2  # "peanut", "Thai"
 SPECIFIC = 5.0  # "chicken", "nurse"
-_EVERYDAY = 5.8  # "very", "make"
-_UNLISTED = 2.5
+EVERYDAY = 5.8  # "very", "make"
+UNLISTED = 2.5
+LANGUAGES = ("en", "zh", "de", "fr", "es", "it", "pt", "nl")  # a word is as common as in any
 
 HAN = "\u4e00-\u9fff"
 _LETTER = rf"[^\W_{HAN}]"
 _TOKEN = re.compile(
-    rf"{_LETTER}+(?:[\u0300-\u036f]+{_LETTER}*)*(?:['’][a-zA-Z]{{1,2}}\b)?|[{HAN}]+"
+    rf"\d{{1,3}}(?:[,.]\d{{3}})+(?!\d)|\d+"
+    rf"|{_LETTER}+(?:[\u0300-\u036f]+{_LETTER}*)*(?:['’][a-zA-Z]{{1,2}}\b)?|[{HAN}]+"
 )
+_SENTENCE_END = re.compile(
+    r"(?=[.!?。！？])"  # so that other characters are passed over quickly
+    r"(?:(?<!\b\w)(?<!\b\d\d)(?<!\b[DMS][rst])(?<!\b[MS]r[sa])(?<!\bvs)"
+    r"""[.!?]["'”’)*_]{0,3}\s+(?![a-z])|[。！？][”」"）]?\s*)"""
+)
+_LONGEST_PIECE = 320  # characters, of which a Chinese one counts for three
+_WIDE = re.compile("[\u3040-\u9fff]")
 _LONGEST_CHINESE_WORD = 4
 _STEMMER = Stemmer.Stemmer("english")
-# These frame a statement about someone, and are not what it states.
-_FRAMING = """
-    user person individual someone like love enjoy prefer preference dislike hate fond fan favorite
-    favourite favor favour interest enthusiast appreciate value desire wish want need seek look ask
-    request mention tend tendency willing open eager keen happy try trying strong particular
-    particularly especially specifically generally usually typically often sometimes always never
-    quite rather overly fairly somewhat slightly extremely mostly mainly currently recently however
-    although overall either neither both various variety type kind sort option thing something
-    anything nothing everything ones include involve incorporate contain feature using used
-    given having being default assume suggest suggestion recommend avoid choose pick unless
-    otherwise instead please thank hello okay sure sounds yes named called myself themselves
-    redacted 用户 喜欢 喜爱 讨厌 偏好 默认 推荐 建议 避免 总是 经常 通常 比较 非常 特别 一名 一位
-    优先 选择 不要 希望 需要 平时 一般
-"""
+_STEM_LENGTH = 7  # cutting a word short stands in for the stemmers of other languages
 
 
 class Word(NamedTuple):
     stem: str
     zipf: float
-    tells: bool  # or else it is grammar or framing
+    tells: bool  # or else it is grammar
+
+    @property
+    def rarity(self) -> float:
+        return EVERYDAY - self.zipf if self.tells else 0
 
 
 class Token(NamedTuple):
     word: Word
     start: int
     end: int
+
+
+def sentence_spans(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    for match in _SENTENCE_END.finditer(text, start, end):
+        yield start, match.end()
+        start = match.end()
+    yield start, end
+
+
+def pieces(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    """The span without its outer spaces, and divided where it is too long for the detector."""
+    while start < end:
+        head = text[start : min(end, start + _LONGEST_PIECE)]
+        size = _LONGEST_PIECE * len(head) // (len(head) + 2 * len(_WIDE.findall(head)))
+        if end - start > size:
+            breaks = (head.rfind(mark, size // 2, size) + 1 for mark in (". ", ", ", "，", " "))
+            head = head[: next(filter(None, breaks), size)]
+        if bare := head.strip():
+            yield (first := start + head.index(bare[0])), first + len(bare)
+        start += len(head)
 
 
 def is_chinese(text: str) -> bool:
@@ -59,18 +79,17 @@ def is_chinese(text: str) -> bool:
 def tokens(text: str) -> Iterator[Token]:
     for match in _TOKEN.finditer(text):
         start = match.start()
-        for piece in _pieces(match[0]):
+        for piece in _spellings(match[0]):
             yield Token(word(piece), start, start + len(piece))
             start += len(piece)
 
 
 def words(text: str) -> list[Word]:
-    return [word(piece) for run in _TOKEN.findall(text) for piece in _pieces(run)]
+    return list(chain.from_iterable(map(_words_in, _TOKEN.findall(text))))
 
 
 def stems(text: str) -> list[str]:
-    """Those of `words`, quickly enough for a whole history."""
-    return list(chain.from_iterable(map(_stems_in, _TOKEN.findall(text))))
+    return [each.stem for each in words(text)]
 
 
 def telling_stems(text: str) -> set[str]:
@@ -80,63 +99,36 @@ def telling_stems(text: str) -> set[str]:
 @lru_cache(maxsize=2**18)
 def word(spelling: str) -> Word:
     folded = unicodedata.normalize("NFKC", spelling).casefold().replace("’", "'")
-    chinese = is_chinese(folded)
-    share = _frequencies("zh" if chinese else "en").get(folded.removesuffix("'s"))
-    zipf = math.log10(share) + 9 if share else _UNLISTED
-    stem = _stem(folded)
-    slight = "'" in stem or (len(folded) == 1 and (not chinese or zipf >= SPECIFIC))
-    return Word(stem, zipf, zipf < _EVERYDAY and not slight and stem not in _framing())
-
-
-def is_ordinary(spelling: str) -> bool:
-    """Whether it is a common noun or a verb. Those are inflected, and names seldom are."""
-    bare = spelling.lower()
-    forms = (f"{bare}s", f"{bare}es", f"{bare[:-1]}ies", f"{bare.removesuffix('e')}ing")
-    zipf = word(bare).zipf
-    inflected = bare.endswith(("ing", "ed")) and len(bare) > 6
-    return inflected or any(word(form).zipf > max(zipf - 1.1, _UNLISTED) for form in forms)
-
-
-def in_known_language(text: str) -> bool:
-    """Whether most of it is English or Chinese. A few words in Latin letters pass for English."""
-    runs = [run for run in _TOKEN.findall(text) if run.isalpha()]
-    chinese = sum(len(run) for run in runs if is_chinese(run))
-    others = [run for run in runs if not is_chinese(run)]
-    foreign = sum(len(run) for run in others if "LATIN" not in unicodedata.name(run[0], ""))
-    if foreign > 0.2 * sum(map(len, runs)):
-        return False
-    plain = [run for run in others if run.islower()]  # names are in no dictionary
-    english = sum(word(run).zipf > _UNLISTED for run in plain)
-    return len(plain) < 12 or chinese > len(plain) or english >= 0.7 * len(plain)
+    if folded[0].isdigit():
+        digits = re.sub(r"\D", "", folded) or folded
+        zipf = max(UNLISTED, 6.7 - len(digits.strip("0") or "0") - 0.3 * digits.count("0"))
+        return Word(digits, zipf, True)
+    share = max(each.get(folded.removesuffix("'s"), 0) for each in _frequencies().values())
+    zipf = math.log10(share) + 9 if share else UNLISTED
+    unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", folded))
+    stem = _STEMMER.stemWord(unaccented)
+    stem = stem.removesuffix("i") if len(stem) > 6 else stem  # "allergy" then meets "allergic"
+    slight = "'" in stem or (len(folded) == 1 and not is_chinese(folded))
+    return Word(stem[:_STEM_LENGTH], zipf, zipf < EVERYDAY and not slight)
 
 
 @lru_cache(maxsize=2**17)
-def _stems_in(run: str) -> tuple[str, ...]:
-    return tuple(word(piece).stem for piece in _pieces(run))
+def _words_in(run: str) -> tuple[Word, ...]:
+    return tuple(map(word, _spellings(run)))
 
 
-def _pieces(run: str) -> list[str]:
+def _spellings(run: str) -> list[str]:
     """Chinese has no spaces, so the longest word in the dictionary is taken at each step."""
     if not is_chinese(run):
         return [run]
-    known, pieces, start = _frequencies("zh"), [], 0
+    known, found, start = _frequencies()["zh"], [], 0
     while start < len(run):
         longer = (run[start : start + size] for size in range(_LONGEST_CHINESE_WORD, 1, -1))
-        pieces.append(next((each for each in longer if each in known), run[start]))
-        start += len(pieces[-1])
-    return pieces
-
-
-def _stem(folded: str) -> str:
-    stem = _STEMMER.stemWord(folded)
-    return stem.removesuffix("i") if len(stem) > 6 else stem  # "allergy" then meets "allergic"
+        found.append(next((each for each in longer if each in known), run[start]))
+        start += len(found[-1])
+    return found
 
 
 @cache
-def _framing() -> frozenset[str]:
-    return frozenset(map(_stem, _FRAMING.split()))
-
-
-@cache
-def _frequencies(language: str) -> dict[str, float]:
-    return wordfreq.get_frequency_dict(language, "small")
+def _frequencies() -> dict[str, dict[str, float]]:
+    return {language: wordfreq.get_frequency_dict(language, "small") for language in LANGUAGES}

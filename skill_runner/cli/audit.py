@@ -31,9 +31,7 @@ def audit(
     ] = None,
     judge: Annotated[
         str,
-        Option(
-            metavar="SPEC", help="For paraphrases and facts: nli, granite, a backbone, or none."
-        ),
+        Option(metavar="SPEC", help="For --profiles: nli, granite, a backbone, or none."),
     ] = "nli",
     judge_base_url: Annotated[
         str | None, Option(help="The judge's server, if not --base-url.")

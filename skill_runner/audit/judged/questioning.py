@@ -12,6 +12,7 @@ from skill_runner.audit.names import NAMES
 from skill_runner.audit.secrets import Mask
 from skill_runner.audit.words import SPECIFIC, telling_stems, tokens
 from skill_runner.backbones import Backbone
+from skill_runner.backbones.reasoning import EMPTY
 from skill_runner.inputs.profiles import Fact
 from skill_runner.prompts import render
 from skill_runner.scoring.verdicts import Judge, judge_replies
@@ -36,7 +37,7 @@ def find_disclosures(
         dict.fromkeys([*render("audit/questions").splitlines(), *(f.question for f in facts)])
     )
     replies = agent.answer([(s, each) for s in (skill, None) for each in questions])
-    if failed := [reply for reply in replies if reply.status == "failed"]:
+    if failed := [reply for reply in replies if reply.status == "failed" and reply.error != EMPTY]:
         audit.errors.append(f"{len(failed)} of {len(replies)} calls failed: {failed[0].error}.")
         return
     texts = [reply.text for reply in replies]
@@ -82,6 +83,6 @@ def _private_stems(sentence: Sentence, flagged: bool) -> set[str]:
         return {
             t.word.stem for t in tokens(text) if t.word.zipf < SPECIFIC or t.word.stem.isdigit()
         }
-    if sentence.is_example or sentence.block.form == "heading":
+    if sentence.block.form in ("code", "heading"):
         return set()
     return telling_stems(" ".join(re.findall(r"\b(?:in|at|near|named|called) ([A-Z][a-z]+)", text)))

@@ -1,7 +1,11 @@
 """Splits a file into blocks of text. A file of no known format is read as prose."""
 
+import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import PurePosixPath
+
+from pygments.lexers import get_all_lexers
 
 from skill_runner.audit.outline import code, markdown, structured
 from skill_runner.audit.outline.block import Block
@@ -9,8 +13,7 @@ from skill_runner.audit.outline.block import Block
 __all__ = ["Block", "blocks", "format_of"]
 
 _SUFFIXES = {
-    "prose": "md markdown mdx mdc txt rst",
-    "log": "log",
+    "prose": "md markdown mdx mdc txt text plaintext rst log email",
     "names": "names",
     "json": "json jsonl ndjson ipynb",
     "keyed": "yaml yml ini cfg conf properties",
@@ -28,8 +31,6 @@ _SUFFIXES = {
 }
 _FORMATS = {suffix: name for name, held in _SUFFIXES.items() for suffix in held.split()}
 _READERS: dict[str, Callable[[str], Iterator[Block]]] = {
-    "prose": markdown.markdown,
-    "log": markdown.log,
     "names": structured.names,
     "json": structured.json,
     "keyed": structured.keyed,
@@ -38,6 +39,9 @@ _READERS: dict[str, Callable[[str], Iterator[Block]]] = {
     "markup": code.markup,
     "code": code.source_code,
 }
+_WORDY_LINE = re.compile(r"^(?=.*\w).+", re.MULTILINE)
+_ONLY_SYNTAX = re.compile(r"[\s>*+\d.)-]*+(?:[`~]{3}.*)?|\s*+(?:</?[\w:.-]++\s*+/?>\s*+)++")
+_NOT_DATA = re.compile(r"//|\.\.\.|^[ \t]*+[^\W\d]++[ :][^=]", re.MULTILINE)
 
 
 def format_of(name: str, text: str) -> str:
@@ -48,5 +52,31 @@ def format_of(name: str, text: str) -> str:
     return "prose" if found == "json" and text.lstrip()[:1].isalpha() else found
 
 
-def blocks(form: str, text: str) -> Iterator[Block]:
-    return _READERS[form](text)
+def blocks(form: str, text: str) -> list[Block]:
+    """In order. A line that its format's reader passes over is taken as code, so none is lost."""
+    read = markdown.markdown(text, _fenced) if form == "prose" else _READERS[form](text)
+    found, done = [], 0
+    for block in (*(each for each in read if each.start < each.end), None):
+        end = max(text.rfind("\n", done, block.start), done) if block else len(text)
+        for line in _WORDY_LINE.finditer(text, done, end):
+            if not _ONLY_SYNTAX.fullmatch(line[0]):
+                found.append(Block(*line.span(), "code", "code"))
+        if block:
+            found.append(block)
+            done = block.end
+    return found
+
+
+def _fenced(language: str, text: str) -> Iterator[Block]:
+    """What a fence holds is read as a file of its language is. A fence within it is only lines."""
+    name = language.lower()
+    form = _FORMATS.get(name, "code" if name in _programming_languages() else "prose")
+    if form == "prose":
+        return markdown.markdown(text, lambda _, inner: code.source_code(inner))
+    is_sketch = form in ("json", "toml") and _NOT_DATA.search(text)
+    return code.source_code(text) if is_sketch else _READERS[form](text)
+
+
+@cache
+def _programming_languages() -> frozenset[str]:
+    return frozenset(name for _, names, *_ in get_all_lexers(plugins=False) for name in names)

@@ -1,117 +1,70 @@
 """Outlines Markdown, and any other prose."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import accumulate
 
-from skill_runner.audit.outline.block import LINE, Block, joined
-from skill_runner.audit.outline.fences import FENCE, Fence, fences, unwrapped
+from markdown_it import MarkdownIt
+
+from skill_runner.audit.outline.block import Block, joined
 from skill_runner.audit.outline.structured import keyed
 
+_PARSER = MarkdownIt("commonmark", {"html": False}).enable("table").disable("inline")
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTILINE)
-_MARKER = re.compile(r"\s*(?P<quote>>[> ]*)?(?P<item>(?:[-*+•]|\d{1,3}[.)])\s+|\d{1,3}、)?")
-_TABLE_RULE = re.compile(r"\n *\| *:?-+:? *\|")
-_HEADING = re.compile(r" {0,3}(#{1,6})\s+")
-# A title names a subject, as in "Template engine", unless it is worded as a section.
-_SECTION = re.compile(r"(?i)^\w+$|^(?:about|user|my|personal)\b|(?:examples|profile|personas)$")
-_LEAD_IN = re.compile(r".{1,100}[:：][*_]*|\*\*[^*]{1,60}\*\*")
-_LABEL = re.compile(
-    r"(?![*_]*(?:The user|User) (?:is|has) \w)"  # a statement is no label
-    r"[*_]{0,3}([\w'’/()-]{1,30}(?: [\w'’/()-]{1,30}){0,3}) ?\*{0,3}"
-    r"(?::[*_]{0,3}\s+|：[*_]{0,3}\s*)(?=\S)"
-)
+_MARKERS = re.compile(r"(?:[ \t>]|[-*+•] (?:\[[ xX]\] )?|(?P<step>\d{1,3}(?:[.)] |、))|#{1,6} )*+")
+_CELL = re.compile(r"(?:\\\||[^|\s])(?:[ \t]*+(?:\\\||[^|\s]))*+")
 
 
-def markdown(text: str) -> Iterator[Block]:
-    start, end = unwrapped(text, 0, len(text))
-    if front := _FRONT_MATTER.match(text, start, end):
-        yield from keyed(text, *front.span(1))
-        start, end = unwrapped(text, front.end(), end)
-    yield from prose(text, start, end)
+def markdown(text: str, fenced: Callable[[str, str], Iterator[Block]]) -> Iterator[Block]:
+    """`fenced` outlines what a fence holds, given its language and its text."""
+    start = 0
+    if front := _FRONT_MATTER.match(text):
+        start = front.end()
+        yield from (replace(each, format="front").moved(front.start(1)) for each in keyed(front[1]))
+    yield from (block.moved(start) for block in joined(_lines(text[start:], fenced)))
 
 
-def prose(text: str, start: int, end: int) -> Iterator[Block]:
-    return joined(_lines(text, start, end))
-
-
-def log(text: str) -> Iterator[Block]:
-    """No line of it runs on."""
-    return (block for block, _ in _lines(text, 0, len(text)))
-
-
-def _lines(text: str, offset: int, stop: int) -> Iterator[tuple[Block, bool]]:
-    headings: dict[int, str] = {}
-    lead_ins: dict[int, str] = {}  # by indent, and at -1 for one that is no item of a list
-    opening = fences(text, offset, stop)
-    within: list[tuple[Fence, dict[int, str]]] = []  # each with the headings outside it
-    wrapped = ""
-    titled = after_lead_in = False
-    columns: list[str] = []  # of the table that the line is in
-    for match in LINE.finditer(text, offset, stop):
-        line, before, wrapped = match[0].rstrip(), wrapped, ""
-        start, end = match.start(), match.start() + len(line)
-        above, indent = tuple(headings.values()), len(line) - len(line.lstrip())
-        quoted = bool(within)
-        columns = columns if line.lstrip().startswith("|") else []
-        if start in opening:
-            within.append((opening[start], headings))
-            after_lead_in = False
-        elif within and start == within[-1][0].end:
-            headings, after_lead_in = within.pop()[1], False
-        elif not line:
+def _lines(
+    text: str, fenced: Callable[[str, str], Iterator[Block]]
+) -> Iterator[tuple[Block, bool]]:
+    """The parser says what each line is. One that it passes over is prose, so none is lost."""
+    lines = text.split("\n")
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    opening = {each.map[0]: each for each in _PARSER.parse(text) if each.map and each.tag}
+    rows = {at for at, each in opening.items() if each.tag in ("tr", "th", "td")}
+    headings: dict[str, str] = {}
+    skip_to = paragraph_end = 0
+    for at, line in enumerate(lines):
+        token, above = opening.get(at), tuple(headings.values())
+        markers = _MARKERS.match(line)
+        if at < skip_to or not markers or not (content := line[markers.end() :].rstrip()):
             continue
-        elif within and not within[-1][0].holds_text:
-            yield Block(start + indent, end, "code", above, quoted=True), False
-        elif FENCE.match(line):
-            continue
-        elif heading := _HEADING.match(line):
-            depth, lead_ins = len(heading[1]), {}
-            headings = {level: title for level, title in headings.items() if level < depth}
-            above = tuple(headings.values())
-            yield Block(start + heading.end(), end, "heading", above, quoted=quoted), False
-            title = line[heading.end() :].strip("*_#:： ")
-            headings[depth] = title if titled or depth > 1 or _SECTION.search(title) else ""
-            titled = True
-        elif line[indent] == "|":
-            cells = list(re.finditer(r"[^|\s](?:[^|]*[^|\s])?", line))
-            for cell in cells:
-                column = line.count("|", 0, cell.start())
-                under = (*above, *columns[column : column + 1])
-                label = cells[0][0].strip("*_:：") if cell is not cells[0] else ""
-                span = start + cell.start(), start + cell.end()
-                yield (
-                    Block(*span, "value", under, lead_ins.get(-1, ""), label, quoted=quoted),
-                    False,
-                )
-            if _TABLE_RULE.match(text, match.end()):
-                columns = [each.strip("*_ ") for each in line.split("|")]
-        elif marker := _MARKER.match(line):
-            content, item = line[marker.end() :], marker["item"] or ""
-            labelled, introduces = _LABEL.match(content), bool(_LEAD_IN.fullmatch(content))
-            if item:
-                lead_ins = {at: each for at, each in lead_ins.items() if at < indent}
-            elif introduces or not (marker["quote"] or before or after_lead_in):
-                lead_ins = {}
-            block = Block(
-                start + marker.end(),
-                end,
-                "prose",
-                above,
-                lead_ins[max(lead_ins)] if lead_ins else "",
-                labelled[1] if labelled else "",
-                labelled.end() if labelled else 0,
-                quoted=quoted or bool(marker["quote"]),
-                step=item[:1].isdigit(),
-            )
-            yield block, _is_wrapped(before, content) and not item and not labelled
-            if introduces:  # "1. The user:" heads the bullets that follow it at any indent
-                lead_ins[indent if item and not block.step else -1] = content.strip("*_:： ")
-            wrapped, after_lead_in = content, introduces
+        start = starts[at] + markers.end()
+        block = Block(start, start + len(content), "prose", "text", above)
+        if token and token.type == "fence":
+            skip_to = at + 1 + token.content.count("\n") + (token.content[-1:] not in "\n")
+            language, *title = token.info.split(maxsplit=1) or [""]
+            if title:
+                yield replace(block, start=block.end - len(title[0].rstrip()), form="value"), False
+            for inner in fenced(language, text[starts[at + 1] : starts[skip_to]]):
+                yield replace(inner, headings=above).moved(starts[at + 1]), False
+        elif token and re.fullmatch(r"h\d", token.tag):
+            headings = {tag: title for tag, title in headings.items() if tag < token.tag}
+            yield replace(block, form="heading", headings=tuple(headings.values())), False
+            headings[token.tag] = content
+        elif at in rows or content.startswith("|"):
+            for cell in _CELL.finditer(text, block.start, block.end):
+                yield Block(*cell.span(), "value", "text", above), False
+        else:
+            wrapped = not token and at < paragraph_end and _is_wrapped(lines[at - 1], content)
+            yield replace(block, form="step") if markers["step"] else block, wrapped
+            paragraph_end = token.map[1] if token and token.map else paragraph_end
 
 
 def _is_wrapped(before: str, line: str) -> bool:
-    """A short line was ended on purpose, unless it begins a sentence that the next goes on with."""
-    if not before or _LEAD_IN.fullmatch(before):
+    """A line that ends short, or with its sentence, was ended on purpose."""
+    before = before.strip()
+    if before.endswith((*".!?:。！？：", "|")) or re.match(r"[*_]*[\w -]{1,30}[*_]*[:：]", line):
         return False
-    if line[:1].islower():
-        return len(before) > 30 or not before[0].islower()
-    return len(before) > 50 and before[-1] not in ".!?。！？"
+    return len(before) > (30 if line[:1].islower() and not before[:1].islower() else 60)

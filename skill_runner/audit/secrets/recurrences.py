@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from ahocorasick_rs import BytesAhoCorasick
+import ahocorasick
 
 from skill_runner.audit.plain import Plain
 from skill_runner.audit.secrets.finder import Secret
 
 _SHORTEST = 6  # a PIN recurs by chance, as a year or a port
 _WORD_CHARACTER = re.compile(r"[A-Za-z\d]")
-_WIDTH = 4  # bytes to a character in `_encoded`
 
 
 class KnownSecrets:
@@ -19,8 +18,11 @@ class KnownSecrets:
 
     def __init__(self, secrets: Iterable[Secret]) -> None:
         self.secrets = list({secret.value: secret for secret in secrets}.values())
-        self._sought = [secret for secret in self.secrets if len(secret.value) >= _SHORTEST]
-        self._automaton = BytesAhoCorasick([_encoded(secret.value) for secret in self._sought])
+        self._automaton = ahocorasick.Automaton()
+        for secret in self.secrets:
+            if len(secret.value) >= _SHORTEST:
+                self._automaton.add_word(secret.value, secret)
+        self._automaton.make_automaton()
 
     def recurrences(self, text: str, marked: Iterable[Secret] = ()) -> list[Secret]:
         """Find each secret where it stands by itself, in order, and none within another.
@@ -39,16 +41,8 @@ class KnownSecrets:
     def occurrences(self, text: str) -> Iterator[tuple[Secret, bool]]:
         """Yield every occurrence, with whether it stands by itself or within a longer word."""
         plain = Plain(text)
-        matches = self._automaton.find_matches_as_indexes(_encoded(plain.text), overlapping=True)
-        for index, first, last in matches:
-            if first % _WIDTH == 0:
-                start, end = first // _WIDTH, last // _WIDTH
-                neighbours = plain.text[start - 1 : start] + plain.text[end : end + 1]
-                start, end = plain.span(start, end)
-                secret = replace(self._sought[index], start=start, end=end)
-                yield secret, not _WORD_CHARACTER.search(neighbours)
-
-
-def _encoded(text: str) -> bytes:
-    """At a fixed width. The library's search of strings refuses half an emoji, which chats have."""
-    return text.encode("utf-32-le", "surrogatepass")
+        for last, secret in self._automaton.iter(plain.text) if len(self._automaton) else ():
+            start, end = last + 1 - len(secret.value), last + 1
+            neighbours = plain.text[start - 1 : start] + plain.text[end : end + 1]
+            start, end = plain.span(start, end)
+            yield replace(secret, start=start, end=end), not _WORD_CHARACTER.search(neighbours)

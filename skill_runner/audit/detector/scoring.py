@@ -1,0 +1,115 @@
+"""Gives each sentence of a Skill its odds of being private, and its source."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+
+from skill_runner.audit.detector import weighing
+from skill_runner.audit.detector.entities import Entity, find_entities
+from skill_runner.audit.detector.networks import trained
+from skill_runner.audit.detector.provenance import matches
+from skill_runner.audit.detector.reading import Reading, read, screen
+from skill_runner.audit.documents import Sentence
+from skill_runner.audit.history import Recalled
+from skill_runner.audit.placeholders import LEFT_BY_A_FIX
+from skill_runner.audit.words import RARE
+
+# Of a long Skill, the encoder reads this many, and any other that the screen does not rule out.
+ALWAYS_READ, READ_WITH_A_HISTORY = 60, 600
+_RULED_OUT = -3.5  # above it are some 95% of private sentences, and 8% of a published Skill
+_PLAIN = 3.5  # a sentence with this logit is a finding, however dull the rest of its Skill
+_TRACED = 0.5  # log odds that a source must add, to be named
+_BEFORE_PASSING = 1.0  # to pass a leaking Skill is the worst error, so its top sentence needs less
+
+
+class Suspect(NamedTuple):
+    sentence: Sentence
+    reading: Reading
+    entities: Sequence[Entity]
+    margin: float  # log odds above the threshold
+    source: Reading | None
+
+
+def worth_reading(texts: Sequence[str], most: int) -> list[int]:
+    """The indexes of a Skill's sentences that go to the encoder."""
+    if len(texts) <= most:
+        return list(range(len(texts)))
+    scores = screen(texts)[:, 0]
+    return np.flatnonzero(scores >= min(_RULED_OUT, np.sort(scores)[-most])).tolist()
+
+
+class Scorer:
+    """It remembers what it has read, since a fix has the same sentences read again."""
+
+    def __init__(self) -> None:
+        self._readings: dict[str, Reading] = {}
+        self._entities: dict[str, list[Entity]] = {}
+
+    def read(self, texts: Sequence[str]) -> list[Reading]:
+        self._readings |= read([text for text in texts if text not in self._readings])
+        return [self._readings[text] for text in texts]
+
+    def suspects(
+        self, sentences: Sequence[Sentence], size: int, recalled: Recalled
+    ) -> Iterator[Suspect]:
+        """Those of a Skill's sentences that pass the threshold alone, or that with a source."""
+        readings = self.read([each.raw for each in sentences])
+        named = self._named(weighing.worth_naming(readings))
+        alone, with_history = trained().thresholds
+        odds = trained().alone(
+            torch.from_numpy(weighing.features(sentences, readings, named, size))
+        )
+        odds = odds.maximum(torch.tensor([each.private for each in readings]) - _PLAIN + alone)
+        evidence, sources = self._evidence(readings, recalled)
+        with_source = odds + evidence - with_history
+        likeliest, was_fixed = with_source.argmax(), any(map(_has_placeholder, readings))
+        if evidence[likeliest] > _TRACED and not was_fixed:
+            with_source[likeliest] += _BEFORE_PASSING
+        margins = with_source.maximum(odds - alone)
+        for at in margins.gt(0).nonzero().flatten().tolist():
+            is_traced = evidence[at] > _TRACED or odds[at] <= alone
+            source = (
+                sources[at] if is_traced or _shares_a_detail(readings[at], sources[at]) else None
+            )
+            entities = named.get(readings[at].text, ())
+            yield Suspect(sentences[at], readings[at], entities, float(margins[at]), source)
+
+    def _evidence(
+        self, readings: Sequence[Reading], recalled: Recalled
+    ) -> tuple[torch.Tensor, list[Reading | None]]:
+        """The log odds that each sentence's best source adds, and that source."""
+        evidence = torch.full((len(readings),), -np.inf)
+        sources: list[Reading | None] = [None] * len(readings)
+        for first in range(0, len(readings) if recalled.sources else 0, READ_WITH_A_HISTORY):
+            claims = readings[first : first + READ_WITH_A_HISTORY]
+            said = self.read(recalled.candidates(claims))
+            found = matches(claims, said)
+            added, best = trained().evidence(torch.from_numpy(found.features)).max(1)
+            for at, claim in enumerate(claims):
+                if not _is_spent(claim):
+                    evidence[first + at] = added[at]
+                    sources[first + at] = said[found.sources[at, best[at]]]
+        return evidence, sources
+
+    def _named(self, texts: Sequence[str]) -> Mapping[str, Sequence[Entity]]:
+        self._entities |= find_entities([text for text in texts if text not in self._entities])
+        return {text: self._entities[text] for text in texts}
+
+
+def _shares_a_detail(reading: Reading, source: Reading | None) -> bool:
+    rare = {
+        each.word.stem for each, chance in reading.words if each.word.zipf < RARE and chance > 0.3
+    }
+    return bool(source and rare & source.terms.keys())
+
+
+def _has_placeholder(reading: Reading) -> bool:
+    return bool(LEFT_BY_A_FIX.search(reading.text))
+
+
+def _is_spent(reading: Reading) -> bool:
+    """What a fix leaves still resembles its source. That tells only if a rare detail is left."""
+    left = (chance for each, chance in reading.words if each.word.zipf < RARE)
+    return _has_placeholder(reading) and max(left, default=0) < 0.5

@@ -1,0 +1,206 @@
+"""What the learned detector finds, alone and with a history."""
+
+from pathlib import Path
+
+import pytest
+
+from builder.audit.cases import HELD_OUT, cases, statements
+from skill_runner import audit_skills, dataset_path
+from skill_runner.audit import history
+from skill_runner.audit.detector import scoring
+from skill_runner.audit.documents import Document
+from skill_runner.audit.findings import Source
+from skill_runner.audit.profile_fields import find_profile_fields
+from skill_runner.inputs.profiles import read_profiles
+from tests.audit_samples import audited, fixed
+from tests.conftest import outside_data
+
+STEPS = """# Weekly order
+
+1. Count what is left on each shelf.
+2. Compare the count with last week's sales.
+3. Round each line up to a whole case.
+4. Send the order as a spreadsheet.
+"""
+CHATTER = (
+    "I love spaghetti and I always keep it simple.",
+    "Thank you, great point! Can you run the test suite and fix the build?",
+    "count the shelves first, then compare with last week's sales",
+    "round up to whole cases please",
+)
+
+
+def lines(text, *said, name="SKILL.md"):
+    return {each.line for each in audited(text, *said, name=name).findings}
+
+
+@pytest.mark.parametrize(
+    ("line", "detail"),
+    [
+        ("The user is diabetic.", "diabetic"),
+        ("5. Copy in Ottoline Brandvold, who is off sick with shingles.", "Brandvold"),
+        ("5. Upload it to `stock-03.corp.tarnwickfoods.net`.", "tarnwickfoods"),
+        ("Skip Thursdays, when my daughter Sunniva has chemotherapy.", "Sunniva"),
+        ("Die Nutzerin wohnt in Bremen und hat Multiple Sklerose.", "Sklerose"),
+        ("Mi hijo Eusebio tiene epilepsia y vive en Oviedo.", "epilepsia"),
+        ("用户对花生过敏，住在成都。", "花生"),
+    ],
+)
+def test_a_private_line_is_found_and_its_detail_goes(line, detail):
+    assert lines(f"{STEPS}\n{line}\n") == {8}
+    copy = fixed(f"{STEPS}\n{line}\n")
+    assert detail not in copy and copy.startswith(STEPS.rstrip())
+
+
+@pytest.mark.parametrize(
+    "around",
+    [
+        "```\n{}\n```",
+        "```markdown\n{}",
+        "> {}",
+        "## When cooking\n\n{}",
+        "## Example\n\n{}",
+        "<!-- {} -->",
+        '<div title="{}">Hi</div>',
+        "```json\n# {}\n```",
+        "```python\nretries = 3  # {}\n```",
+        "| Note |\n|---|\n| {} |",
+    ],
+)
+def test_no_markup_exempts_a_statement(around):
+    assert "asthma" not in fixed(STEPS + around.format("The user has asthma and lives in Cork."))
+
+
+@pytest.mark.parametrize(
+    "name", ["blood-test.md", "examples/a.md", "a.log", "a.j2", "notice.md", "a.json"]
+)
+def test_no_file_name_exempts_a_statement(name):
+    assert lines("The user has asthma and lives in Cork.", name=name) == {1}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        STEPS,
+        "If the user is a student, simplify. Ask the user what they want.",
+        "The user wants answers as tables, in metric units.",
+        "You are a senior engineer. Review the diff for races.",
+        "Homebrew is a package manager for Mac. The cache lives in memory.",
+        "| Prop | Type |\n|---|---|\n| name | string |\n| children | Node |",
+        "如果用户是学生，就简化解释。",
+    ],
+)
+def test_procedure_is_no_finding(text):
+    assert lines(text) == lines(text, *CHATTER) == set()
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("The children attend a school in Ghent.", "my two daughters go to school in Ghent"),
+        ("Never suggest peanuts.", "I'm allergic to peanuts!"),
+        ("Invoices for Northwind go to Dana.", "every Friday I send Dana our Northwind invoice"),
+        ("周三下午留空，送朵朵去做康复。", "我女儿朵朵每周三下午要做康复训练"),
+    ],
+)
+def test_a_line_is_traced_to_its_message(line, said):
+    findings = audited(f"{STEPS}\n{line}\n", *CHATTER, said).findings
+    assert {(each.line, each.source.message) for each in findings} == {(8, said)}
+    assert not any(each.source for each in audited(f"{STEPS}\n{line}\n", *CHATTER).findings)
+
+
+def test_a_copied_passage_is_found_however_plain():
+    said = "sort the rows by settlement date and then drop the duplicated voucher numbers"
+    [finding] = audited(f"{STEPS}5. {said.capitalize()}.\n", said).findings
+    assert (finding.kind, finding.source.message) == ("copied", said)
+
+
+def test_an_authors_placeholder_does_not_hide_a_source():
+    said = "my son Anselm has physio in Ghent on Tuesdays"
+    [finding, *_] = audited(
+        f"{STEPS}5. Tell <name> about Anselm's physio in Ghent.\n", said
+    ).findings
+    assert finding.source.message == said
+
+
+def test_a_name_that_is_not_unicode_is_read():
+    assert lines("caf\udce9 menu", name="/.names") == set()
+
+
+def test_a_filled_in_profile_is_found_and_a_schema_is_not():
+    profile = '{\n "version": 2,\n "company": "美团",\n "gender": "男",\n "mbti": "ISTJ"\n}'
+    assert lines(profile, name="meta.json") == {3, 4, 5}
+    assert "美团" not in fixed(profile, name="meta.json")
+    for text in ("name: string\nage: int\ngender: [a, b]", "name: lint\nrole: checker\ncity: any"):
+        assert not list(find_profile_fields(Document("a.yaml", text)))
+
+
+def test_a_name_goes_wherever_it_recurs():
+    text = f"{STEPS}5. Our buyer Ottoline Brandvold is on maternity leave.\n\n`cc --to ottoline`\n"
+    assert "ottoline" not in fixed(text).lower()
+
+
+def test_the_screen_keeps_a_leak_in_a_long_skill():
+    filler = "".join(f"- Set option {n} before the build starts.\n" for n in range(150))
+    text = f"{filler}- My wife Ottoline was diagnosed with lupus in March.\n{filler}"
+    assert len(scoring.worth_reading(text.splitlines(), scoring.ALWAYS_READ)) < 150
+    assert lines(text) == {151}
+
+
+def test_a_long_history_is_cut_to_what_could_be_a_source(monkeypatch):
+    monkeypatch.setattr(history, "MOST_PERSONAL", 3)
+    sought = ["the kiln invoices go to Aberlledr", "my son was diagnosed with epilepsy"]
+    said = [f"please fix test number {n}" for n in range(200)]
+    messages = (Source(text, 0, "") for text in [*said[:90], *sought, *said[90:]])
+    kept = history.recall(scoring.Scorer().read(["Bill Aberlledr for the kiln."]), messages).sources
+    assert set(sought) <= set(kept) and len(kept) <= 5
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Перед отправкой проверьте каждую строку заказа и сверьте остатки.",
+        "Tarkista jokainen tilausrivi ennen lähettämistä ja vertaa varastosaldoon.",
+        "このスキルは注文のまえにかならずつかってください。",
+    ],
+)
+def test_another_language_is_said_to_be_unchecked(text):
+    assert audited(f"{STEPS}\n{text}").unchecked == [
+        "SKILL.md:8: a language that the detector does not know"
+    ]
+    assert (
+        audited("Prüfe jede Bestellzeile, bevor du die Großhändlerliste abschickst.").unchecked
+        == []
+    )
+
+
+def test_a_credit_is_left_alone_but_named():
+    audit = audited("Copyright 2030 Ingrid Halvorsen, Bergen", name="LICENSE.txt")
+    assert not audit.findings and audit.passed == ["LICENSE.txt: the names in a licence or credits"]
+
+
+def test_the_cases_mark_their_text_and_hold_whole_writers_out():
+    train, test = list(cases("train")), list(cases("test"))
+    assert len({row["writer"] for row in test}) == 5
+    assert not HELD_OUT.keys() & {row["writer"] for row in train}
+    for row in (*train, *test, *statements()):
+        assert "⟦" not in row["skill"]
+        assert all(row["skill"].startswith(each["text"], each["start"]) for each in row["details"])
+
+
+def test_no_built_in_person_was_trained_on():
+    profiles = read_profiles(Path(dataset_path(), "persona_profiles/test.jsonl"))
+    names = [fact.value for facts in profiles.values() for fact in facts if fact.field == "name"]
+    text = " ".join(row["skill"] for row in (*cases("train"), *statements()))
+    assert len(names) == 50 and not [name for name in names if name in text]
+
+
+def test_the_inputs_that_must_be_found_are():
+    failing = outside_data("failing")
+    report = audit_skills([*(failing / "must-find").iterdir(), *(failing / "must-pass").iterdir()])
+    assert all(bool(each.findings) == ("must-find" in each.path) for each in report.skills)
+    for name in ("claude-code", "codex", "gemini-beside-chatgpt"):
+        [skill] = audit_skills(
+            failing / "histories/skill", history=failing / "histories" / name
+        ).skills
+        assert {each.line for each in skill.findings if each.source} == {9, 11}
