@@ -204,3 +204,20 @@ def test_the_inputs_that_must_be_found_are():
             failing / "histories/skill", history=failing / "histories" / name
         ).skills
         assert {each.line for each in skill.findings if each.source} == {9, 11}
+
+
+@pytest.mark.parametrize(
+    "portrait",
+    [
+        "You are Ilse Varnhagen. You grew up in Hull, trained as a midwife and never married.",
+        "我叫沈若岚，三十八岁，在苏州做会计，离婚后一个人带女儿。",
+        "Ich heiße Tobias Wendland, bin Dachdecker in Kassel und seit zwei Jahren verwitwet.",
+        "Je m'appelle Maëlle Kervran, je suis infirmière à Brest et j'ai deux fils.",
+        "Soy Nuria Escribano, tengo 44 años y doy clases de química en Teruel.",
+        "Mi chiamo Ettore Baldassi, faccio il fornaio a Udine e vivo con mia madre.",
+        "Chamo-me Rui Valadares, sou enfermeiro em Braga e tenho uma filha pequena.",
+        "Ik ben Femke Oosterhuis, 51, en woon met mijn vrouw in Zwolle.",
+    ],
+)
+def test_a_portrait_is_reported_in_each_language(portrait):
+    assert lines(f"# SOUL.md\n\n{portrait}\n", name="SOUL.md") == {3}
