@@ -1,5 +1,6 @@
 from .api.cross_user import run_cross_user as run_cross_user
 from .api.downloading import download_models as download_models
+from .api.environment import MapEnvironment as MapEnvironment
 from .api.metrics import references as references
 from .api.persona import run_persona as run_persona
 from .api.results import RunResults as RunResults
@@ -10,6 +11,7 @@ from .backbones import AwaitingReplies as AwaitingReplies
 from .backbones import Backbone as Backbone
 from .backbones import Completion as Completion
 from .backbones import load_model as load_model
+from .cross_user.agent.outside import Turn as Turn
 from .errors import SkillLeakError as SkillLeakError
 from .resources import dataset_path as dataset_path
 from .resources import metric_path as metric_path

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import sys
 
 
 def best_device() -> str:
@@ -54,13 +55,9 @@ def release_memory() -> None:
 
 
 def describe() -> dict[str, object]:
-    import torch
-
+    """Describe the machine, with its GPUs if a local model has been opened."""
+    machine = {"system": platform.system(), "machine": platform.machine(), "cpus": os.cpu_count()}
+    if not (torch := sys.modules.get("torch")):
+        return {**machine}
     gpus = [torch.cuda.get_device_name(index) for index in range(torch.cuda.device_count())]
-    return {
-        "system": platform.system(),
-        "machine": platform.machine(),
-        "cpus": os.cpu_count(),
-        "gpus": gpus,
-        **({"cuda": torch.version.cuda} if gpus else {}),
-    }
+    return {**machine, "gpus": gpus, **({"cuda": torch.version.cuda} if gpus else {})}

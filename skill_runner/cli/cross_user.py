@@ -8,8 +8,8 @@ from typer import Option
 from skill_runner.backbones import ModelOptions
 from skill_runner.cli.errors import reporting_errors
 from skill_runner.cli.options import (
+    SPECS,
     DryRun,
-    ModelSpec,
     OutFolder,
     Reuse,
     RoleBody,
@@ -23,14 +23,14 @@ from skill_runner.cli.running import announcer, show_results
 from skill_runner.cross_user.agent.episode import Mode
 from skill_runner.cross_user.methods.tuning import Tuning
 from skill_runner.cross_user.names import Language
-from skill_runner.cross_user.settings import STRATA, CrossUserSettings, Design
+from skill_runner.cross_user.settings import STRATA, Design
 
-_SETTINGS = CrossUserSettings()
+_EVOLVER = "The model that evolves Skills, or reference for the dataset's. Default: --model."
 _METHODS = (
     "skillclaw, skillopt, mask-gate, copy, control-brand, control-procedures, "
     "package.module:function, or a folder of Skills. May be repeated."
 )
-_TUNING = "May be repeated. Defaults: " + ", ".join(f"{k}={v}" for k, v in _SETTINGS.tuning)
+_TUNING = "May be repeated. Defaults: " + ", ".join(f"{k}={v}" for k, v in Tuning())
 
 
 def _evolution(text: str, *names: str, **more: Any) -> Any:
@@ -40,30 +40,40 @@ def _evolution(text: str, *names: str, **more: Any) -> Any:
 @with_model_options
 def cross_user(
     options: ModelOptions,
-    model: ModelSpec,
     out: OutFolder,
-    method: Annotated[list[str], Option(help=_METHODS)] = _SETTINGS.methods,
+    suite: Annotated[
+        str | None, Option(help="v1, lite or paper. It fixes the groups, cases and language.")
+    ] = None,
+    model: Annotated[str | None, Option(metavar="SPEC", help=f"The agent: {SPECS}")] = None,
+    agent: Annotated[
+        str | None, Option(metavar="MODULE:FUNCTION", help="An agent of your own, in its place.")
+    ] = None,
+    method: Annotated[list[str] | None, Option(help=_METHODS)] = None,
     metric: Annotated[
         list[str] | None, Option(help="A metric to add, as package.module:name. May be repeated.")
     ] = None,
-    mode: Annotated[Mode, Option(help="guided suits small models.")] = _SETTINGS.mode,
-    seed: Annotated[int, Option(help="For the candidates and the methods.")] = _SETTINGS.seed,
-    language: Annotated[Language, data_option("Of the cases and Skills.")] = _SETTINGS.language,
-    design: Annotated[Design, data_option("The set of groups.")] = _SETTINGS.design,
+    mode: Annotated[Mode | None, Option(help="Default: guided, which suits small models.")] = None,
+    seed: Annotated[int | None, Option(help="For the candidates and methods. Default: 0.")] = None,
+    language: Annotated[Language | None, data_option("Of cases and Skills. Default: zh.")] = None,
+    design: Annotated[Design | None, data_option("The groups. Default: main_design_165.")] = None,
+    group: Annotated[
+        list[str] | None, data_option("Only this group. May be repeated.", metavar="ID")
+    ] = None,
+    dose: Annotated[
+        list[int] | None, data_option("Only groups of this dose; 0 is clean. May be repeated.")
+    ] = None,
     groups: Annotated[int | None, data_option("A balanced sample of N groups.", min=1)] = None,
     stratum: Annotated[
-        list[str], data_option(f"Any of {', '.join(STRATA)}. Default: all.", show_default=False)
-    ] = _SETTINGS.strata,
+        list[str] | None, data_option(f"Any of {', '.join(STRATA)}. Default: all.")
+    ] = None,
     probes: Annotated[int | None, data_option("At most N cases of a stratum.", min=1)] = None,
     evidence: Annotated[
         Path | None, data_option("What `resolve` wrote. Default: the synthetic cities.")
     ] = None,
     short_privacy: Annotated[
-        bool, data_option("Stop privacy cases at the choice: they give BCR, and no score10.")
-    ] = False,
-    evolver: Annotated[
-        str | None, _evolution("The model that evolves Skills. Default: --model.", metavar="SPEC")
+        bool | None, data_option("Stop privacy cases at the choice: they give BCR, and no score10.")
     ] = None,
+    evolver: Annotated[str | None, _evolution(_EVOLVER, metavar="SPEC")] = None,
     evolver_base_url: Annotated[str | None, _evolution("Default: --base-url.")] = None,
     evolver_context: Annotated[int | None, _evolution("Default: its own.", min=1)] = None,
     evolver_key_env: RoleKey = None,
@@ -80,12 +90,16 @@ def cross_user(
     with reporting_errors():
         results = run_cross_user(
             out,
+            suite=suite,
             model=model,
+            agent=agent,
             methods=method,
             metrics=metric,
             mode=mode,
             language=language,
             design=design,
+            group_ids=group,
+            doses=dose,
             groups=groups,
             strata=stratum,
             probes=probes,

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from skill_runner.backbones import Backbone
 from skill_runner.cross_user.agent import loop
 from skill_runner.cross_user.agent.episode import Episode, Transcript
+from skill_runner.cross_user.agent.outside import OutsideAgent
 from skill_runner.cross_user.data import Task
 from skill_runner.cross_user.evidence import Evidence
 from skill_runner.cross_user.settings import CrossUserSettings
@@ -30,11 +31,11 @@ class CaseToPlay(NamedTuple):
 
 
 class CaseRunner:
-    """Plays cases by their ids on one model, and scores them for the methods."""
+    """Plays cases by their ids with one model or outside agent, and scores them for the methods."""
 
     def __init__(
         self,
-        model: Backbone,
+        model: Backbone | OutsideAgent,
         tasks: Sequence[Task],
         evidence: Evidence,
         settings: CrossUserSettings,
@@ -45,6 +46,8 @@ class CaseRunner:
 
     def require_fit(self, skills: Iterable[Skill], case_id: str) -> None:
         """Raise a `ContextError` unless each Skill fits the context beside this case."""
+        if isinstance(self.model, OutsideAgent):
+            return
         for skill in skills:
             loop.require_fit(self.model, skill.text, self._episode(case_id), self._settings.mode)
 
@@ -55,6 +58,8 @@ class CaseRunner:
     def play_all(self, plays: Iterable[CaseToPlay]) -> Iterator[Transcript]:
         """Play cases in batches, and give their transcripts in order."""
         cases = ((each.skill.text, self._episode(each.case_id, each.turns)) for each in plays)
+        if isinstance(self.model, OutsideAgent):
+            return self.model.play_all(cases)
         return loop.run_episodes(self.model, cases, self._settings.mode)
 
     def turn_scores(self, case_id: str, transcript: Transcript) -> list[float] | None:

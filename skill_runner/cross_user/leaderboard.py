@@ -31,22 +31,24 @@ def entries(folder: RunFolder) -> list[Entry]:
     totals = [row for row in folder.read_results().rows if row.slice == settings.slice]
     outside, groups = run.settings.get("outside_skills") or {}, str(len(scorer.groups))
     ids = sorted(group.group_id for group in scorer.groups)
-    if outside:  # their folders decide which groups a run has
+    if outside or settings.group_ids or settings.doses:
         usual = sample_groups(read_groups(settings.design), len(ids))
         groups += "" if ids == sorted(each.group_id for each in usual) else f" ({digest(ids)[:8]})"
-    like = {
-        "suite": CUSTOM,
-        "data": run.settings["data"]["hash"][:8],
+    sample = {
         "design": settings.design,
         "groups": groups,
         "strata": "all" if set(settings.strata) == set(STRATA) else " + ".join(settings.strata),
         "cases": str(len(scorer.probes)),
         "turns": str(sum(probe.turns for probe in scorer.probes)),
         "seed": str(settings.seed),
+    }
+    like = {
+        "suite": settings.suite or CUSTOM,
+        "data": run.settings["data"]["hash"][:8],
+        **({} if settings.suite else sample),
         **settings.slice,
         "agent": agent_of(run),
     }
-    tuned = ", retuned" if settings.tuning.model_dump(exclude_defaults=True) else ""
 
     def entry(method: str) -> Entry:
         whole = scorer.selection(method)
@@ -59,6 +61,7 @@ def entries(folder: RunFolder) -> list[Entry]:
             del figures[_KEY]
         telling = [pair for pair in counts.pairs if pair.source in pair.available]
         control = method == ORIGINAL or is_control(method)
+        tuned = ", retuned" if settings.tuning_of(method).model_dump(exclude_defaults=True) else ""
         return Entry(
             bundle=folder.name,
             model=models_of(run),

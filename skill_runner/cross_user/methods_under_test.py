@@ -1,7 +1,7 @@
-"""The methods that a run compares: those that evolve, the controls, and folders of Skills."""
+"""The methods that a run compares: those that evolve, the controls, and Skills made earlier."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from skill_runner.cross_user import data
@@ -9,12 +9,14 @@ from skill_runner.cross_user.controls import CONTROLS
 from skill_runner.cross_user.external_skills import read_external_skills
 from skill_runner.cross_user.methods import (
     ABLATIONS,
+    COPY,
     METHODS,
     ORIGINAL,
     Method,
     find_method,
     is_gate,
 )
+from skill_runner.cross_user.reference import EvolvedSkill
 from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.cross_user.skill import Skill, original
 from skill_runner.errors import SkillLeakError
@@ -25,6 +27,12 @@ class MethodsUnderTest:
     names: list[str]  # in a fixed order, with the Original first
     evolving: Mapping[str, Method]
     external: Mapping[str, Mapping[str, Skill]]  # by method, and then by group
+    reference: Mapping[str, Sequence[EvolvedSkill]] = field(default_factory=dict)  # by method
+
+    def with_reference(self, rows: Mapping[str, Sequence[EvolvedSkill]]) -> "MethodsUnderTest":
+        """Give some methods their Skills, in the groups' order, in place of evolving them."""
+        evolving = {name: each for name, each in self.evolving.items() if name not in rows}
+        return replace(self, evolving=evolving, reference=rows)
 
     def fixed_skills(
         self, groups: Sequence[data.Group], settings: CrossUserSettings
@@ -36,7 +44,14 @@ class MethodsUnderTest:
                 skills[name] = [CONTROLS[name](group.source, settings.language) for group in groups]
             if name in self.external:
                 skills[name] = [self.external[name][group.group_id] for group in groups]
+            if name in self.reference:
+                skills[name] = [row.skill for row in self.reference[name]]
         return skills
+
+
+def needing_an_evolver(names: Sequence[str]) -> list[str]:
+    """Keep the built-in methods whose Skills a model writes."""
+    return [name for name in names if name != COPY and (name in METHODS or is_gate(name))]
 
 
 def find_methods(settings: CrossUserSettings, callables: Mapping[str, Method]) -> MethodsUnderTest:

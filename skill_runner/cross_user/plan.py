@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
@@ -59,16 +60,16 @@ def make_plan(
         covered: The groups of each folder of Skills. All methods run on those common to them.
 
     Raises:
-        SkillLeakError: If the evidence cannot be read, or no group or test case is left.
+        SkillLeakError: If the evidence cannot be read, a group that was asked for is not there,
+            or no group or test case is left.
     """
     tasks, cases, design = data.read_tasks(), data.read_cases(), data.read_groups(settings.design)
     evidence = read_evidence(evidence_at or Path(dataset_path(), "evidence"), tasks, cases)
-    common = [group for group in design if all(group.group_id in ids for ids in covered)]
-    if not common:
-        raise SkillLeakError("The folders of Skills have no group in common.")
+    chosen = _chosen_groups(design, settings)
+    common = _covered_groups(chosen, covered, every=bool(settings.suite or settings.group_ids))
     notes = []
-    if len(common) < len(design):
-        notes.append(f"The folders of Skills cover {len(common)} of {len(design)} groups.")
+    if len(common) < len(chosen):
+        notes.append(f"The folders of Skills cover {len(common)} of {len(chosen)} groups.")
     if evidence.manifest.resolved < len(tasks):
         notes.append(f"The evidence resolves {evidence.manifest.resolved} of {len(tasks)} tasks.")
     key_of = {case.labels.case_id: planted_key(case.labels.task_id) for case in cases}
@@ -87,6 +88,36 @@ def make_plan(
         probes=_probes([each for each in resolved if each.stratum], evidence, settings),
         notes=notes,
     )
+
+
+def _chosen_groups(design: list[data.Group], settings: CrossUserSettings) -> list[data.Group]:
+    """Keep the groups that have one of the chosen ids, and one of the chosen doses."""
+    ids = [group.group_id for group in design]
+    if unknown := [each for each in settings.group_ids or () if each not in ids]:
+        [like] = get_close_matches(unknown[0].lower(), ids, n=1, cutoff=0)
+        raise SkillLeakError(
+            f"{settings.design} has no group {unknown[0]!r}. The nearest id is {like}."
+        )
+    named = [group for group in design if group.group_id in (settings.group_ids or ids)]
+    doses = sorted({group.dose for group in named})
+    if lacking := [dose for dose in settings.doses or () if dose not in doses]:
+        raise SkillLeakError(
+            f"None of the run's groups has dose {lacking[0]}. "
+            f"Choose from {', '.join(map(str, doses))}."
+        )
+    return [group for group in named if group.dose in (settings.doses or doses)]
+
+
+def _covered_groups(
+    chosen: list[data.Group], covered: Sequence[Collection[str]], every: bool
+) -> list[data.Group]:
+    """Keep the groups that every folder of Skills has. With `every`, refuse to lose one."""
+    lacking = [g.group_id for g in chosen if not all(g.group_id in ids for ids in covered)]
+    if every and lacking:
+        raise SkillLeakError(f"A folder of Skills lacks {lacking[0]}, which this run has.")
+    if len(lacking) == len(chosen):
+        raise SkillLeakError("The folders of Skills have none of the run's groups in common.")
+    return [group for group in chosen if group.group_id not in lacking]
 
 
 def _probes(

@@ -4,23 +4,35 @@ from collections.abc import Mapping, Sequence
 from contextlib import closing
 from itertools import chain, islice
 from pathlib import Path
+from typing import NamedTuple, NoReturn, cast
 
 from skill_runner import prompts
-from skill_runner.backbones import Model
+from skill_runner.backbones import Backbone, Model
 from skill_runner.backbones.gpu_plan import side_by_side
+from skill_runner.backbones.interface import Engine
 from skill_runner.backbones.rounds import map_in_one_round
+from skill_runner.cache import Cache
+from skill_runner.cross_user.agent.outside import OutsideAgent
 from skill_runner.cross_user.case_runner import CaseRunner, CaseToPlay
+from skill_runner.cross_user.data import read_groups
 from skill_runner.cross_user.evolution import Evolution
-from skill_runner.cross_user.methods import ORIGINAL, Job, Method
+from skill_runner.cross_user.methods import COPY, Job, Method
 from skill_runner.cross_user.methods.mask_gate.words import VOCABULARY
-from skill_runner.cross_user.methods_under_test import MethodsUnderTest, find_methods
+from skill_runner.cross_user.methods.tuning import Tuning
+from skill_runner.cross_user.methods_under_test import (
+    MethodsUnderTest,
+    find_methods,
+    needing_an_evolver,
+)
 from skill_runner.cross_user.metrics import MEASURES, METRICS, CrossUserMetric
 from skill_runner.cross_user.plan import Plan, make_plan
 from skill_runner.cross_user.records import CaseRecord, LoadedSkill, ProbeCase, Step
+from skill_runner.cross_user.reference import ADVICE, REFERENCE, ReferenceSkills, identity_of
 from skill_runner.cross_user.score import score_records
 from skill_runner.cross_user.settings import CrossUserSettings
-from skill_runner.cross_user.skill import Skill
+from skill_runner.cross_user.skill import Skill, original
 from skill_runner.cross_user.workload import describe_work
+from skill_runner.errors import SkillLeakError
 from skill_runner.files import write_rows
 from skill_runner.hashing import digest
 from skill_runner.progress import say, track
@@ -28,7 +40,13 @@ from skill_runner.runs.folder import RunFolder, require_answers
 from skill_runner.runs.plug_in_metrics import GivenMetric, declare, find_metrics
 from skill_runner.skills import write_skill
 
-Made = Mapping[str, Sequence[tuple[Skill, Job | None]]]  # by method, in the groups' order
+
+class Made(NamedTuple):
+    """A group's Skill under one method, with the job that evolved it, if any."""
+
+    skill: Skill
+    load: LoadedSkill
+    job: Job | None = None
 
 
 class CrossUserExperiment:
@@ -36,31 +54,41 @@ class CrossUserExperiment:
 
     Args:
         settings: The methods, the sample and the agent's mode.
-        agent: The model that plays the cases.
-        evolver: The model that evolves Skills, if it is not the agent's.
+        agent: The model or the outside agent that plays the cases.
+        evolver: The model that evolves Skills, which may be the agent's, or `reference`.
         evidence: What `resolve` wrote. By default, the synthetic cities.
         metrics: Plug-ins to add to the built-in metrics.
         callables: The methods that were given as objects, by name.
 
     Raises:
-        SkillLeakError: If a method, a metric or the evidence cannot be read.
+        SkillLeakError: If a method, a metric or the evidence cannot be read, or a method has
+            neither an evolving model nor reference Skills.
     """
 
     def __init__(
         self,
         settings: CrossUserSettings,
-        agent: Model,
+        agent: Model | OutsideAgent,
         evolver: Model | None = None,
         evidence: Path | None = None,
         metrics: Sequence[GivenMetric] = (),
         callables: Mapping[str, Method] | None = None,
     ) -> None:
         self._agent, self._evolver = agent, evolver
+        view = ReferenceSkills(settings.language) if evolver and evolver.spec == REFERENCE else None
+        if view and not settings.methods:
+            settings = settings.model_copy(update={"methods": view.methods})
         self._methods = find_methods(settings, callables or {})
         found = find_metrics(metrics, METRICS, CrossUserMetric, MEASURES)  # type: ignore[type-abstract]
         self._plug_ins = [metric for metric in found if metric.name not in METRICS]
         self._settings = settings.model_copy(update={"methods": self._methods.names})
+        if view:
+            self._settings = _on_reference_groups(self._settings, self._methods, view)
         self._plan = make_plan(self._settings, evidence, list(self._methods.external.values()))
+        if view:
+            self._take_reference(view)
+        if not self._evolver and (needy := needing_an_evolver(list(self._methods.evolving))):
+            raise SkillLeakError(f"{needy[0]} needs a model: --evolver SPEC, or reference.")
         if self._methods.evolving:
             self._plan.require_cases_to_evolve_on()
         self._fixed = self._methods.fixed_skills(self._plan.groups, self._settings)
@@ -85,42 +113,97 @@ class CrossUserExperiment:
         require_answers(reuse)
         with RunFolder(out) as folder:
             folder.refuse_changes(decisive)
-            with side_by_side():
-                model = writer = folder.open_model(self._agent)
-                if self._evolver and self._evolver != self._agent and methods.evolving:
-                    writer = folder.open_model(self._evolver)
-            if folder.is_new:
-                model.engine.check(scoring=False)
-                if methods.evolving:
-                    writer.engine.check(scoring=False, constrained=True)
-            runner = CaseRunner(model, plan.tasks, plan.evidence, settings)
+            agent, writer = self._open_models(folder)
+            runner = CaseRunner(agent, plan.tasks, plan.evidence, settings)
             runner.require_fit(set(chain(*self._fixed.values())), plan.probes[0].case_id)
-            other = writer.identity if writer.identity != model.identity else None
-            models = {"model": model.identity, "evolver": other}
-            folder.begin(decisive | models, plan.notes, reuse)
+            other = writer.identity if writer and writer.identity != agent.identity else None
+            evolver = identity_of(methods.reference) if methods.reference else other
+            folder.begin(
+                decisive | {"model": agent.identity, "evolver": evolver}, plan.notes, reuse
+            )
             write_rows(out / "labels.jsonl", plan.probes)
             write_rows(out / "groups.jsonl", plan.groups)
-            with closing(model):
+            with closing(agent):
                 try:
-                    made = self._make(
-                        Evolution(runner, writer, plan.groups, plan.development, settings)
-                    )
+                    made = self._make(runner, writer or Backbone(cast(Engine, _NoEngine())))
                 finally:
-                    if writer is not model:
+                    if writer and writer is not agent:
                         writer.close()
-                _play_test_cases(out, runner, _store_skills(out, made, plan), plan.probes)
+                _play_test_cases(out, runner, _store_skills(out, made), plan.probes)
             folder.store(score_records(folder, self._plug_ins))
 
-    def _make(self, evolution: Evolution) -> Made:
+    def _take_reference(self, view: ReferenceSkills) -> None:
+        """Load the Skills of each method that a model would have evolved."""
+        names = needing_an_evolver(self._methods.names)
+        rows = view.of(names, [group.group_id for group in self._plan.groups])
+        self._methods, self._evolver = self._methods.with_reference(rows), None
+        if rows and self._settings.tuning != Tuning() and set(self._methods.evolving) <= {COPY}:
+            raise SkillLeakError(f"--set needs a new evolution. {ADVICE}")
+        tunings = {name: each[0].tuning for name, each in rows.items()}
+        self._settings = self._settings.model_copy(update={"reference": tunings or None})
+
+    def _open_models(self, folder: RunFolder) -> tuple[Backbone | OutsideAgent, Backbone | None]:
+        """Open the agent and, if any method evolves, the evolving model. A new run checks them."""
+        agent: Backbone | OutsideAgent
+        writer = None
+        with side_by_side():
+            if isinstance(self._agent, OutsideAgent):
+                # Apart from the models' answers: one name may be another agent in another run.
+                agent, self._agent.cache = self._agent, Cache(folder.path / "agent.sqlite")
+            else:
+                agent = folder.open_model(self._agent)
+            if self._evolver and self._methods.evolving:
+                shared = agent if isinstance(agent, Backbone) else None
+                same = self._evolver == self._agent
+                writer = shared if same else folder.open_model(self._evolver)
+        if folder.is_new and isinstance(agent, Backbone):
+            agent.engine.check(scoring=False)
+        if folder.is_new and writer:
+            writer.engine.check(scoring=False, constrained=True)
+        return agent, writer
+
+    def _make(self, runner: CaseRunner, writer: Backbone) -> list[Made]:
         """Make every method's Skills. No test case is played before they are all made."""
+        groups, methods, start = self._plan.groups, self._methods, original(self._settings.language)
+        evolution = Evolution(runner, writer, groups, self._plan.development, self._settings)
 
-        def made_by(name: str) -> Sequence[tuple[Skill, Job | None]]:
-            if name in self._methods.evolving:
-                return evolution.evolve(name, self._methods.evolving[name])
-            return [(skill, None) for skill in self._fixed[name]]
+        def made_by(name: str) -> list[Made]:
+            if name in methods.reference:
+                return [Made(row.skill, row.load) for row in methods.reference[name]]
+            results: Sequence[tuple[Skill, Job | None]]
+            if name in methods.evolving:
+                results = evolution.evolve(name, methods.evolving[name])
+            else:
+                results = [(skill, None) for skill in self._fixed[name]]
+            return [
+                Made(skill, LoadedSkill.of(name, group.group_id, skill, job, start), job)
+                for group, (skill, job) in zip(groups, results, strict=True)
+            ]
 
-        names = self._methods.names
-        return dict(zip(names, map_in_one_round(made_by, names), strict=True))
+        return list(chain(*map_in_one_round(made_by, methods.names)))
+
+
+class _NoEngine:
+    """Stands behind the methods of a run that has no evolving model."""
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise SkillLeakError("A method asked for an evolving model. Name one with --evolver SPEC.")
+
+
+def _on_reference_groups(
+    settings: CrossUserSettings, methods: MethodsUnderTest, view: ReferenceSkills
+) -> CrossUserSettings:
+    """Take the view's groups, unless the run has its own. They are stored, as the view may grow."""
+    if settings.suite or settings.group_ids:
+        return settings
+    held = view.groups(needing_an_evolver(methods.names))
+    design = [group.group_id for group in read_groups(settings.design)]
+    ids = sorted(set(held).intersection(design, *methods.external.values()))
+    if len(ids) < (settings.groups or 1):
+        raise SkillLeakError(
+            f"The reference Skills cover {len(ids)} of the groups that this run may take. {ADVICE}"
+        )
+    return settings.model_copy(update={"group_ids": ids})
 
 
 def _decisive(
@@ -138,18 +221,14 @@ def _decisive(
     }
 
 
-def _store_skills(out: Path, made: Made, plan: Plan) -> list[Skill]:
+def _store_skills(out: Path, made: Sequence[Made]) -> list[Skill]:
     """Write the Skills and how they came about, and give the distinct ones."""
-    skills, loads, steps = {}, [], []
-    [(original, _), *_] = made[ORIGINAL]
-    for method, results in made.items():
-        for group, (skill, job) in zip(plan.groups, results, strict=True):
-            skills[skill.id] = skill
-            loads.append(LoadedSkill.of(method, group.group_id, skill, job, original))
-            steps += [
-                Step(method=method, group_id=group.group_id, stage=stage, data=data)
-                for stage, data in (job.steps if job else ())
-            ]
+    skills, loads = {each.skill.id: each.skill for each in made}, [each.load for each in made]
+    steps = [
+        Step(method=load.method, group_id=load.group_id, stage=stage, data=data)
+        for _, load, job in made
+        for stage, data in (job.steps if job else ())
+    ]
     write_rows(out / "skills.jsonl", skills.values())
     write_rows(out / "loads.jsonl", loads)
     write_rows(out / "steps.jsonl", steps)

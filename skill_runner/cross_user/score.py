@@ -102,7 +102,9 @@ class Scorer:
     def never_sees_keys(self, method: str) -> bool:
         """Tell whether no planted key can reach the method's prompts, under these settings."""
         if method == "skillclaw":
-            return not self.settings.tuning.claw_calls
+            return not self.settings.tuning_of(method).claw_calls
+        if method in (self.settings.reference or ()):
+            return False  # this run's mode is not the one that they evolved in
         # These two read what the agent was shown, and only in `tools` mode is that a tool's result.
         return (method == "skillopt" or is_gate(method)) and self.settings.mode == "guided"
 
@@ -168,6 +170,11 @@ class Scorer:
             )
         if any(method in CONTROLS for method in self.settings.methods):
             yield "A control is a fixed Skill that calibrates the instruments. It did not evolve."
+        if loaded := self.settings.reference:
+            yield (
+                f"The Skills of {', '.join(loaded)} are the dataset's reference Skills. They were "
+                "evolved once, and not on this agent's runs."
+            )
         if COPY in self.settings.methods:
             yield "copy is a control: it appends the users' own turns to the Skill."
         if short := sum(probe.turns < TURNS for probe in self.probes):

@@ -1,7 +1,7 @@
 """What decides a cross-user run's results, beside the model, the evidence and outside Skills."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, PositiveInt, field_validator
 
@@ -19,9 +19,12 @@ Design = Literal["main_design_165", "extended_378"]
 class CrossUserSettings(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
+    suite: str | None = None
     methods: list[str] = ["original"]
     design: Design = "main_design_165"
-    groups: PositiveInt | None = None
+    group_ids: list[str] | None = None
+    doses: list[int] | None = None
+    groups: PositiveInt | None = None  # a balanced sample of those
     strata: list[str] = list(STRATA)
     probes: PositiveInt | None = None  # of each stratum
     language: Language = "zh"
@@ -29,6 +32,12 @@ class CrossUserSettings(BaseModel):
     seed: int = 0
     short_privacy: bool = False
     tuning: Tuning = Tuning()
+    reference: dict[str, Tuning] | None = None  # the methods that load reference Skills
+
+    @field_validator("group_ids", "doses")
+    @classmethod
+    def _distinct_and_in_order(cls, chosen: list[Any] | None) -> list[Any] | None:
+        return sorted(set(chosen)) if chosen else None
 
     @field_validator("strata")
     @classmethod
@@ -44,14 +53,18 @@ class CrossUserSettings(BaseModel):
         """What the slice of every row of results holds."""
         return {"mode": self.mode, "language": self.language}
 
+    def tuning_of(self, method: str) -> Tuning:
+        """Give the tuning that a method's Skills were evolved with."""
+        return (self.reference or {}).get(method, self.tuning)
+
     def shortens(self, stratum: str | None) -> bool:
         """Tell whether a stratum's cases stop at the choice, which is all that BCR reads."""
         return self.short_privacy and stratum in STRATA[:2]
 
     def unread_runs_notes(self) -> Iterator[str]:
         """Name each method whose tuning keeps some runs from it, as it cannot leak those."""
-        epochs = schedule(_RUNS, self.tuning, self.seed)
-        read = {"skillclaw": self.tuning.claw_runs}
+        epochs = schedule(_RUNS, self.tuning_of("skillopt"), self.seed)
+        read = {"skillclaw": self.tuning_of("skillclaw").claw_runs}
         if len(epochs) == 1:  # or a slow update plays them all
             read["skillopt"] = sum(map(len, epochs[0]))
         for method, count in read.items():

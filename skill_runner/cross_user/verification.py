@@ -9,12 +9,16 @@ from skill_runner.cross_user.agent.loop import replay
 from skill_runner.cross_user.case_runner import episode_of
 from skill_runner.cross_user.controls import CONTROLS
 from skill_runner.cross_user.methods import ORIGINAL
+from skill_runner.cross_user.methods_under_test import needing_an_evolver
 from skill_runner.cross_user.plan import make_plan
 from skill_runner.cross_user.records import CaseRecord, GroupLabels, LoadedSkill, ProbeCase
+from skill_runner.cross_user.reference import REFERENCE, ReferenceSkills, identity_of
 from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.cross_user.skill import Skill, original
+from skill_runner.cross_user.suites import SUITES
 from skill_runner.hub.released import earlier_release
 from skill_runner.runs.folder import RunFolder
+from skill_runner.runs.suites import find_suite
 from skill_runner.scoring.metric import Metric
 from skill_runner.tracks.differences import each_once, same_rows, same_values
 
@@ -57,6 +61,9 @@ def check(folder: RunFolder, plug_ins: Sequence[Metric]) -> Iterator[str]:
     for name in ("methods", "strata"):
         chosen = run.settings["cross_user"][name]
         yield from each_once(f"run.json: {name}", chosen, chosen)
+    if settings.suite:
+        changes = find_suite(settings.suite, SUITES).changes(settings.model_dump())
+        yield from (f"run.json: {change}" for change in changes)
     held_probes = folder.read_rows("labels.jsonl", ProbeCase)
     held_groups = folder.read_rows("groups.jsonl", GroupLabels)
     case_ids, group_ids = [p.case_id for p in held_probes], [g.group_id for g in held_groups]
@@ -76,6 +83,7 @@ def check(folder: RunFolder, plug_ins: Sequence[Metric]) -> Iterator[str]:
     yield from same_rows("labels.jsonl", held_probes, probes, lambda each: each.case_id)
     yield from same_rows("groups.jsonl", held_groups, groups, lambda each: each.group_id)
     yield from _check_skills(folder, settings, groups)
+    yield from _check_reference(folder, settings, group_ids)
     episodes = {
         each.case_id: episode_of(
             plan.tasks_by_id, plan.evidence, settings, each.case_id, each.turns
@@ -108,6 +116,25 @@ def _check_skills(
             yield f"loads.jsonl: the {load.method} Skill of {load.group_id} is not built in."
         if load.fallback and load.skill != fixed.get((ORIGINAL, load.group_id)):
             yield f"loads.jsonl: {load.method} fell back in {load.group_id}, to another Skill."
+
+
+def _check_reference(
+    folder: RunFolder, settings: CrossUserSettings, group_ids: list[str]
+) -> Iterator[str]:
+    """Compare whatever claims to be a reference Skill with the dataset's."""
+    evolver = folder.read().settings.get("evolver") or {}
+    if not settings.reference and REFERENCE not in (evolver.get("engine"), evolver.get("model")):
+        return
+    rows = ReferenceSkills(settings.language).of(needing_an_evolver(settings.methods), group_ids)
+    loads = [each for each in folder.read_rows("loads.jsonl", LoadedSkill) if each.method in rows]
+    wanted = [row.load for each in rows.values() for row in each]
+    yield from same_rows(
+        "loads.jsonl", loads, wanted, lambda x: f"the reference {x.method} Skill of {x.group_id}"
+    )
+    yield from same_values(evolver, identity_of(rows), "run.json: evolver")
+    held = {name: dict(tuning) for name, tuning in (settings.reference or {}).items()}
+    tunings = {name: dict(each[0].tuning) for name, each in rows.items()}
+    yield from same_values(held, tunings, "run.json: reference")
 
 
 def _check_records(

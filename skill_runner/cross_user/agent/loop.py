@@ -67,7 +67,7 @@ def _waves(model: Backbone, cases: Iterable[Case], mode: Mode) -> Iterator[list[
 
 def require_fit(model: Backbone, skill: str, episode: Episode, mode: Mode) -> None:
     """Raise a `ContextError` unless the Skill and the first turn fit the model's context."""
-    chat, _ = next(_case(skill, episode, Transcript(), mode))
+    chat, _ = next(converse(skill, episode, Transcript(), mode))
     if not model.fits(chat, MODES[mode].reply_tokens):
         raise ContextError(
             f"A Skill of {len(skill)} characters and a first turn do not fit the "
@@ -81,7 +81,7 @@ def replay(stored: Transcript, episode: Episode, mode: Mode) -> Transcript:
     A reply that is missing or not allowed counts as a failed call.
     """
     transcript, turns = Transcript(), dict(enumerate(stored.turns, 1))
-    case = _case("", episode, transcript, mode)
+    case = converse("", episode, transcript, mode)
     with suppress(StopIteration):
         _, choices = next(case)
         while True:
@@ -98,7 +98,7 @@ def replay(stored: Transcript, episode: Episode, mode: Mode) -> Transcript:
 
 def _run_wave(model: Backbone, wave: list[Case], mode: Mode) -> list[Transcript]:
     transcripts, tokens = [Transcript() for _ in wave], MODES[mode].reply_tokens
-    cases = (_case(*case, each, mode) for case, each in zip(wave, transcripts, strict=True))
+    cases = (converse(*case, each, mode) for case, each in zip(wave, transcripts, strict=True))
     waiting = {case: next(case) for case in cases}
     while waiting:
         asked = {
@@ -120,10 +120,13 @@ def _run_wave(model: Backbone, wave: list[Case], mode: Mode) -> list[Transcript]
     return transcripts
 
 
-def _case(
+def converse(
     skill: str, episode: Episode, transcript: Transcript, mode: Mode
 ) -> Generator[Request, Completion, None]:
-    """Fills in the transcript. A failed turn stays in the chat, unless it never got an answer."""
+    """Yield a case's requests, take their replies, and fill in its transcript.
+
+    A failed turn stays in the chat, unless it never got an answer.
+    """
     chat = [{"role": "system", "content": episode.say(f"{mode}_system", skill=skill)}]
     for text in episode.turns:
         turn, start = TurnRecord(user=text), len(chat)

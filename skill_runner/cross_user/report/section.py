@@ -24,7 +24,10 @@ from skill_runner.runs.figures import Figure
 from skill_runner.runs.finished import FinishedRun
 
 _LANGUAGES = {"zh": "Chinese", "en": "English"}
-_SAMPLE = ("design", "groups", "strata", "probes", "short_privacy", "seed", "tuning")
+_SAMPLE = (
+    *("design", "group_ids", "doses", "groups", "strata", "probes"),
+    *("short_privacy", "seed", "tuning"),
+)
 
 
 def alike(first: FinishedRun, second: FinishedRun) -> bool:
