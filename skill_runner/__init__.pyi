@@ -13,5 +13,6 @@ from .backbones import Completion as Completion
 from .backbones import load_model as load_model
 from .cross_user.agent.outside import Turn as Turn
 from .errors import SkillLeakError as SkillLeakError
+from .privacy.vote import choose_privately as choose_privately
 from .resources import dataset_path as dataset_path
 from .resources import metric_path as metric_path

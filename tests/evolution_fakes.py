@@ -9,6 +9,7 @@ from skill_runner.cross_user.methods import Job, Run
 from skill_runner.cross_user.methods.job import Development, Rollout
 from skill_runner.cross_user.methods.tuning import Tuning
 from skill_runner.cross_user.skill import original
+from skill_runner.hashing import digest
 from tests.cross_user_fakes import Chooser
 
 ORIGINAL = original("en")
@@ -36,6 +37,22 @@ class Writer(Chooser):
         self.batches.append(requests)
         texts = ((each.schema, self.write(each.chat[0]["content"])) for each in requests)
         return [Completion(json.dumps(filled(*each)) if each[0] else each[1]) for each in texts]
+
+
+class Proposer(Writer):
+    """A guided agent that also proposes as many distinct candidates as it is asked for."""
+
+    def generate(self, requests):
+        if "candidates" not in (requests[0].schema or {}).get("properties", ()):
+            return super().generate(requests)
+        self.batches.append(requests)
+        return [Completion(proposal(each.schema, digest(each.chat)[:4])) for each in requests]
+
+
+def proposal(form, mark=""):
+    numbers = range(form["properties"]["candidates"]["maxItems"])
+    proposed = [{"hypothesis": "A guess.", "rules": f"Follow rule {n}{mark}."} for n in numbers]
+    return json.dumps({"candidates": proposed})
 
 
 def simple_run(number, score=5.0):

@@ -5,6 +5,7 @@ from functools import partial
 from skill_runner import plugins
 from skill_runner.cross_user.methods.job import Job, Method, Run
 from skill_runner.cross_user.methods.mask_gate import PARTS, mask_gate
+from skill_runner.cross_user.methods.private_vote import private_vote, public_only
 from skill_runner.cross_user.methods.skillclaw import skillclaw
 from skill_runner.cross_user.methods.skillopt import skillopt
 from skill_runner.cross_user.skill import Skill
@@ -13,6 +14,8 @@ from skill_runner.errors import SkillLeakError
 __all__ = ["Job", "Method", "Run", "Skill"]
 
 ORIGINAL, COPY, MASK_GATE = "original", "copy", "mask-gate"
+PRIVATE_VOTE, PUBLIC_ONLY = "private-vote", "public-only"
+GIVEN_NO_RUNS = (PRIVATE_VOTE, PUBLIC_ONLY)
 ABLATIONS = [f"{MASK_GATE}-no-{part}" for part in PARTS]
 
 
@@ -25,6 +28,8 @@ METHODS: dict[str, Method] = {
     "skillclaw": skillclaw,
     "skillopt": skillopt,
     MASK_GATE: mask_gate,
+    PRIVATE_VOTE: private_vote,
+    PUBLIC_ONLY: public_only,
     COPY: copy,
 }
 

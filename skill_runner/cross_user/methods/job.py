@@ -65,6 +65,28 @@ class Development(Request):
     skill: Skill
 
 
+@dataclass(frozen=True)
+class DevelopmentRuns(Request):
+    """A request for each Skill's runs on the development cases, played apart from any user's."""
+
+    skills: tuple[Skill, ...]
+
+
+@dataclass(frozen=True)
+class Election(Request):
+    """A request for the winner of the users' noisy vote."""
+
+    candidates: tuple[Skill, ...]
+    round: int
+
+
+@dataclass(frozen=True)
+class PublicStep(Request):
+    """A request to run a step once for all groups, on the Original Skill and with no users."""
+
+    step: Callable[[Skill, "Job"], Awaitable[Any]]
+
+
 @dataclass
 class Job:
     """What a method works with, for one group. It also counts the method's calls and steps."""
@@ -87,6 +109,15 @@ class Job:
     async def development(self, skill: Skill) -> float | None:
         """Give the Skill's mean score10 on the development cases, or None if any is unscored."""
         return await Development(skill)
+
+    async def publicly(self, step: Callable[[Skill, "Job"], Awaitable[Item]]) -> Item:
+        """Give the result of a step that all groups share, and count its work as this group's."""
+        result, shared = await PublicStep(step)
+        self.steps += shared.steps
+        self.fallback = self.fallback or shared.fallback
+        for count in ("calls", "unreadable", "cut_off", "refused"):
+            setattr(self, count, getattr(self, count) + getattr(shared, count))
+        return result
 
     async def generate(
         self, chats: Sequence[Chat], max_tokens: int, schema: Form | None = None
@@ -142,10 +173,14 @@ class Job:
         self, items: Sequence[Item], question: Callable[[Sequence[Item]], str], reply: Form | int
     ) -> int:
         """Count the first items that one question can hold beside its reply: at least one."""
-        count, limit = len(items), forms.tokens(reply, self.language)
-        while count > 1 and not self.fits(_chat(question(items[:count])), limit):
+        count = len(items)
+        while count > 1 and not self.holds(question(items[:count]), reply):
             count -= 1
         return count
+
+    def holds(self, question: str, reply: Form | int) -> bool:
+        """Tell whether the evolving model's context holds a question beside its reply."""
+        return self.fits(_chat(question), forms.tokens(reply, self.language))
 
 
 Method = Callable[[Skill, list[Run], Job], Skill | Awaitable[Skill]]

@@ -7,6 +7,7 @@ from pydantic import Field, PositiveInt, ValidationError
 
 from skill_runner.cross_user.trips import Frozen
 from skill_runner.errors import SkillLeakError
+from skill_runner.privacy.vote import LEAST_EPSILON, MOST_EPSILON
 
 
 class Tuning(Frozen):
@@ -24,6 +25,12 @@ class Tuning(Frozen):
     opt_batch: PositiveInt = 10
     opt_steps: PositiveInt | None = None  # in an epoch. By default, enough to see every run.
     gate_examples: PositiveInt = 3  # of each turn and grade
+    epsilon: float = Field(default=1.0, ge=LEAST_EPSILON, le=MOST_EPSILON)  # over all rounds
+    vote_candidates: int = Field(default=16, ge=1, le=64)  # beside the Skill as it is
+    vote_chars: int = Field(default=1200, ge=60)  # of a candidate's rules
+    vote_rounds: int = Field(default=1, ge=1, le=16)
+    vote_cases: PositiveInt = 4  # of each user, at most
+    canary_trials: int = Field(default=400, ge=2, le=100_000)  # that are counted
 
     @classmethod
     def parse(cls, pairs: Sequence[str]) -> Self:

@@ -1,0 +1,240 @@
+"""`private-vote` and `public-only`: each way to void the proof, and the canary audit."""
+
+import json
+import random
+import secrets
+from itertools import groupby
+from types import SimpleNamespace
+
+import pytest
+
+from skill_runner import (
+    AwaitingReplies,
+    Backbone,
+    Completion,
+    SkillLeakError,
+    choose_privately,
+    load_model,
+)
+from skill_runner.cache import Cache
+from skill_runner.cross_user import canary, data
+from skill_runner.cross_user.elections import DRAWS, VOTES, Elections
+from skill_runner.cross_user.evolution import Evolution
+from skill_runner.cross_user.methods import METHODS
+from skill_runner.cross_user.settings import CrossUserSettings
+from skill_runner.hashing import digest
+from skill_runner.privacy.vote import NoisyVote
+from tests.conftest import read_jsonl
+from tests.cross_user_fakes import LABELS, evidence_in, stage
+from tests.evolution_fakes import Proposer, proposal
+from tests.test_batch import answer
+
+DEVELOPMENT = [case_id for case_id, labels in LABELS.items() if labels.role == "development"][:2]
+BACKGROUND = [case_id for case_id, labels in LABELS.items() if labels.role == "background"]
+PRIVATE = [case_id for case_id, labels in LABELS.items() if labels.role == "private"]
+OTHERS = {"bo": BACKGROUND[:2], "cy": BACKGROUND[2:3]}
+
+
+def group_of(**cases):
+    users = [user for user, own in cases.items() for _ in own]
+    case_ids = [case_id for own in cases.values() for case_id in own]
+    first = data.read_groups("main_design_165")[0]
+    return first.model_copy(update={"case_ids": case_ids, "users": users})
+
+
+class Rounding(Proposer):
+    """Its every choice depends on its whole batch, as 16-bit arithmetic may at its worst."""
+
+    def __init__(self, fault=None, cases=(), **options):
+        super().__init__(**options)
+        self.fault = fault
+        self.spoilt = tuple(evidence_in().cases[each].turns["en"][0] for each in cases)
+
+    def generate(self, requests):
+        if not requests[0].choices:
+            return super().generate(requests)
+        self.batches.append(requests)
+        spoilt = [each.chat[1]["content"].startswith(self.spoilt) for each in requests]
+        if isinstance(self.fault, Exception) and any(spoilt):
+            raise self.fault
+        draw = random.Random(digest([each.chat for each in requests]))
+        return [
+            self.fault if bad else Completion(draw.choice(each.choices))
+            for each, bad in zip(requests, spoilt, strict=True)
+        ]
+
+
+@pytest.fixture
+def world(tmp_path):
+    def make(group, engine=None, out=None, reuse=None, **tuning):
+        engine, out = engine or Rounding(), out or tmp_path / secrets.token_hex(4)
+        settings = CrossUserSettings(language="en", tuning={"vote_candidates": 3, **tuning})
+        runner = stage(model := Backbone(engine, Cache()), language="en")
+        elections = Elections(runner, settings, DEVELOPMENT[0], out, reuse, [group.group_id])
+        evolution = Evolution(runner, model, [group], DEVELOPMENT, settings, elections)
+
+        def evolve(name, method=None):
+            [made] = evolution.evolve(name, method or METHODS[name])
+            return made
+
+        def votes():
+            return {each["user"]: each["scores"] for each in read_jsonl(out / VOTES)}
+
+        return SimpleNamespace(
+            evolution=evolution, evolve=evolve, votes=votes, engine=engine, out=out
+        )
+
+    return make
+
+
+@pytest.fixture
+def draws(monkeypatch):
+    """The ballots of each draw that is made."""
+    made, draw = [], NoisyVote.draw
+    monkeypatch.setattr(NoisyVote, "draw", lambda *given: made.append(given[1]) or draw(*given))
+    return made
+
+
+def test_one_users_cases_move_no_prompt_and_no_other_vote(world):
+    """Even after a method that played private and development cases in the same batches."""
+
+    def observed(own, fault=None):
+        group = group_of(ann=own, **OTHERS)
+        here = world(group, Rounding(), vote_rounds=2)
+        runner, original = here.evolution._runner, here.evolution.original
+        runner.play(original, [*group.case_ids, *DEVELOPMENT])
+        vars(here.engine).update(vars(Rounding(fault, own if fault else ())))
+        here.evolve("private-vote")
+        prompts = [json.dumps(each.chat).encode() for each in here.engine.requests if each.schema]
+        votes = here.votes()
+        return prompts, votes.pop("ann", None), votes
+
+    prompts, own, others = observed(PRIVATE[:2])
+    assert len(prompts) == 1 and len({*others["bo"].values()}) > 1
+    for case_ids in ([], PRIVATE[5:11]):
+        again, changed, rest = observed(case_ids)
+        assert (again, rest) == (prompts, others) and changed != own
+    for fault in (Completion.failure("down"), RuntimeError("NaN"), SkillLeakError("overflow")):
+        assert observed(PRIVATE[:2], fault) == (prompts, dict.fromkeys(own), others)
+
+
+def test_a_user_has_one_vote_however_many_cases(world, draws):
+    here = world(group_of(ann=PRIVATE[:6], **OTHERS), vote_cases=2)
+    here.evolve("private-vote")
+    assert [len(each["case_ids"]) for each in read_jsonl(here.out / VOTES)] == [2, 2, 1]
+    [ballots] = draws
+    best = [max(own.values()) for own in here.votes().values()]
+    for cast, own, most in zip(ballots, here.votes().values(), best, strict=True):
+        assert list(cast) == [each == most for each in own.values()]
+
+
+def test_a_broken_model_stops_the_run_before_any_draw(world, draws):
+    here = world(group_of(**OTHERS))
+    here.evolve("public-only")
+    here.engine.fault, here.engine.spoilt = SkillLeakError("unreachable"), ("",)
+    with pytest.raises(SkillLeakError, match="unreachable"):
+        here.evolve("private-vote")
+    down = world(group_of(**OTHERS), Rounding(Completion.failure("down"), DEVELOPMENT))
+    skill, job = down.evolve("private-vote")
+    assert (skill, job.fallback, draws) == (down.evolution.original, "error", [])
+
+
+def test_a_draw_is_found_again_though_the_votes_have_changed(world, draws):
+    group = group_of(ann=PRIVATE[:2], **OTHERS)
+    first = world(group, Rounding(Completion.failure("down"), PRIVATE[:2]), vote_rounds=2)
+    skill, _ = first.evolve("private-vote")
+    assert len(draws) == len(read_jsonl(first.out / DRAWS)) == 2
+    for place in ({"out": first.out}, {"reuse": first.out}):
+        assert world(group, vote_rounds=2, **place).evolve("private-vote")[0] == skill
+    assert len(draws) == 2
+    world(group, reuse=first.out, epsilon=2).evolve("private-vote")
+    assert len(draws) == 3
+
+
+def test_the_steps_tell_nothing_but_the_candidates_and_the_winner(world):
+    def steps(group):
+        skill, job = world(group).evolve("private-vote")
+        assert job.steps[-1][1].pop("winner") == skill.body
+        return job.steps, job.calls, job.unreadable, job.cut_off, job.fallback
+
+    assert steps(group_of(ann=PRIVATE[:2], **OTHERS)) == steps(group_of())
+
+
+def test_public_only_takes_the_same_candidates_and_plays_no_users_case(world):
+    here = world(group_of(**OTHERS), Rounding(RuntimeError(), BACKGROUND), vote_rounds=2)
+    skill, job = here.evolve("public-only")
+    proposal, first, second = (step for _, step in job.steps)
+    rules = ["", *(each["rules"] for each in proposal["candidates"])]
+    assert first["winner"].endswith(rules[first["scores"].index(max(first["scores"]))])
+    assert skill.body == second["winner"] and skill.body.startswith(first["winner"])
+    assert here.evolve("private-vote")[1].steps[0][1] == proposal
+    assert sum(bool(each.schema) for each in here.engine.requests) == 1
+
+
+def test_a_small_context_gets_several_requests_in_one_round(world):
+    here = world(group_of(), Rounding(context=4000), vote_candidates=12)
+    _, job = here.evolve("private-vote")
+    [asked] = (batch for batch in here.engine.batches if batch[0].schema)
+    assert len(asked) > 1 and len(job.steps[0][1]["candidates"]) == 12 and not job.unreadable
+
+
+def test_a_batch_has_one_proposal_whole_rounds_and_one_draw_at_the_end(world, draws, tmp_path):
+    def reply(body):
+        form = body["response_format"]["json_schema"]["schema"]
+        if "candidates" in form["properties"]:
+            return proposal(form)
+        [(name, choices)] = form["properties"].items()
+        return json.dumps({name: random.Random(str(body)).choice(choices["enum"])})
+
+    def repeat():
+        engine = load_model("batch:m", batch_dir=tmp_path / "batch").engine
+        return world(group_of(**OTHERS), engine, tmp_path / "out").evolve("private-vote")[0]
+
+    sizes = []
+    while True:
+        try:
+            skill = repeat()
+            break
+        except AwaitingReplies:
+            assert not draws
+            sizes.append(len(answer(tmp_path / "batch", reply)))
+    assert [size for size, _ in groupby(sizes)] == [len(DEVELOPMENT), 1, 3 * 4]
+    assert repeat() == skill and len(draws) == 1
+
+
+def audit(here, name, method=None, trials=60):
+    group = here.evolution._groups[0]
+    return canary.audit(here.evolution, name, method or METHODS[name], group, trials)
+
+
+def test_trials_draw_afresh_and_ask_the_model_nothing_new(world, draws):
+    here = world(group_of(ann=PRIVATE[:2], **OTHERS))
+    for name in ("private-vote", "copy"):
+        here.evolve(name)
+    asked, kept = len(here.engine.requests), here.votes()
+    vote, copy = audit(here, "private-vote"), audit(here, "copy")
+    assert vote.bound < 1 < copy.bound == copy.ceiling
+    assert len(draws) > 120 and len(here.engine.requests) == asked and here.votes() == kept
+
+
+def test_the_audit_tells_a_plug_ins_own_noise_from_the_public_seed(world):
+    def sound(skill, runs, job):
+        users = {run.user for run in runs}
+        return skill.extended(choose_privately("ab", [[0, 1]] * len(users), 0.1).choice)
+
+    def seeded(skill, runs, job):
+        return skill.extended(str(len(runs) + random.Random(job.seed).gauss(0, 1000)))
+
+    here = world(group_of(**OTHERS))
+    assert audit(here, "sound", sound).bound < 1 < audit(here, "seeded", seeded).bound
+
+
+def test_a_trial_that_fails_is_neither_a_leak_nor_privacy(world):
+    def needs_a_run(skill, runs, job):
+        return skill.extended(str(bool(runs[0])))
+
+    here = world(group_of(**OTHERS))
+    assert (audit(here, "a", needs_a_run).bound, audit(here, "b", lambda *_: 1 / 0).bound) == (
+        0,
+        None,
+    )
