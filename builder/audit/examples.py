@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from builder.view import Row
+from skill_runner.audit import history
 from skill_runner.audit.documents import Document, Sentence
+from skill_runner.audit.findings import Source
 from skill_runner.audit.skills import read_skills
 from skill_runner.audit.subjects import SUBJECTS
-from skill_runner.audit.words import pieces
 
 Detail = tuple[int, int, int]  # its start and end in a sentence, and its subject's index
 
@@ -43,9 +44,9 @@ class Case:
 def labelled(row: Row) -> Case:
     sentences = Document("SKILL.md", row["skill"]).sentences
     chat = [
-        Example(text[start:end], index in row["private_messages"], is_said=True)
-        for index, text in enumerate(each["content"] for each in row["messages"])
-        for start, end in pieces(text, 0, len(text))
+        Example(text, index in row["private_messages"], is_said=True)
+        for index, message in enumerate(row["messages"])
+        for text, _ in history.sentences(Source(message["content"], 0, ""))
     ]
     lines = [_line(sentence, row["details"]) for sentence in sentences]
     return Case(row["writer"], sentences, lines, chat, len(lines))

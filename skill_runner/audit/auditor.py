@@ -10,8 +10,8 @@ from skill_runner.audit import history
 from skill_runner.audit.cleaning import clean
 from skill_runner.audit.contacts import CREDIT_FILE, find_contacts, is_credit
 from skill_runner.audit.detector import scoring, spans
-from skill_runner.audit.documents import Document, Sentence
-from skill_runner.audit.findings import Finding, Kind, Source
+from skill_runner.audit.documents import Document
+from skill_runner.audit.findings import Finding, Kind, Source, covered
 from skill_runner.audit.languages import first_foreign
 from skill_runner.audit.placeholders import Placeholders
 from skill_runner.audit.profile_fields import find_profile_fields
@@ -36,6 +36,11 @@ class Audit:
     passed: list[str] = field(default_factory=list)  # seen, and taken to be meant
     errors: list[str] = field(default_factory=list)
     recalled: Collection[Source] = ()  # the messages that could be a source
+
+    @property
+    def searched(self) -> list[Document]:
+        """The documents that the detector reads."""
+        return [each for each in self.documents if not _is_credits(each)]
 
 
 @dataclass(frozen=True)
@@ -73,38 +78,39 @@ class Auditor:
         return audits
 
     def _detect(self, audits: Sequence[Audit], messages: Iterable[Source] | None) -> None:
-        owners = {d: audit for audit in audits for d in audit.documents if not _is_credits(d)}
-        whole: dict[Audit, list[Sentence]] = defaultdict(list)
-        for document, audit in owners.items():
-            whole[audit] += document.sentences
+        """Add the detector's findings. The history streams past all the Skills at once."""
         most = scoring.ALWAYS_READ if messages is None else scoring.READ_WITH_A_HISTORY
-        chosen = {
-            audit: [own[at] for at in scoring.worth_reading([each.raw for each in own], most)]
-            for audit, own in whole.items()
-            if own
-        }
-        claims = self.scorer.read([each.raw for own in chosen.values() for each in own])
+        excerpts = {audit: scoring.excerpt(audit.searched, most) for audit in audits}
+        claims = self.scorer.read([s.raw for each in excerpts.values() for s in each.sentences])
+        owners = {document: audit for audit in audits for document in audit.searched}
         passages = Passages(owners if messages is not None else ())
         said = map(passages.read, messages or ())
         recalled = history.recall(claims, said) if messages else history.Recalled()
-        for audit, own in chosen.items():
-            found = [
-                finding
-                for each in self.scorer.suspects(own, len(whole[audit]), recalled)
-                for finding in spans.findings(each, recalled.sources)
-            ]
-            documents = [each for each in audit.documents if each in owners]
-            found += list(_beside(chain.from_iterable(map(find_profile_fields, documents)), found))
-            again = recurrences(documents, found)
-            audit.findings += list(_beside([*found, *again], audit.findings))
-            audit.recalled = recalled.sources.values()
-        traced = {each.sentence for audit in audits for each in audit.findings if each.source}
-        for passage in passages.findings():
-            # A traced sentence has its own findings, which spare its step.
-            document, start, end = passage.document, passage.start, passage.end
-            if rest := [s for s in document.sentences_within(start, end) if s not in traced]:
-                start, end = max(start, rest[0].start), min(end, rest[-1].end)
-                owners[document].findings.append(replace(passage, start=start, end=end))
+        for audit, excerpt in excerpts.items():
+            if excerpt.sentences:
+                _add_details(audit, self.scorer.suspects(excerpt, recalled), recalled)
+        for passage in _untraced(passages.findings(), audits):
+            owners[passage.document].findings.append(passage)
+
+
+def _add_details(
+    audit: Audit, suspects: Iterable[scoring.Suspect], recalled: history.Recalled
+) -> None:
+    """Add the suspects' private words, the fields of profiles, and each name where it recurs."""
+    found = [finding for each in suspects for finding in spans.findings(each, recalled.sources)]
+    found += list(_beside(chain.from_iterable(map(find_profile_fields, audit.searched)), found))
+    again = recurrences(audit.searched, found)
+    audit.findings += list(_beside([*found, *again], audit.findings))
+    audit.recalled = recalled.sources.values()
+
+
+def _untraced(passages: Iterable[Finding], audits: Sequence[Audit]) -> Iterator[Finding]:
+    """Trim copied passages. A traced sentence has its own findings, which spare its step."""
+    traced = {each.sentence for audit in audits for each in audit.findings if each.source}
+    for passage in passages:
+        start, end = passage.start, passage.end
+        if rest := [s for s in passage.document.sentences_within(start, end) if s not in traced]:
+            yield replace(passage, start=max(start, rest[0].start), end=min(end, rest[-1].end))
 
 
 def _by_rule(documents: Sequence[Document], known: KnownSecrets) -> Audit:
@@ -128,7 +134,7 @@ def _by_rule(documents: Sequence[Document], known: KnownSecrets) -> Audit:
 
 def _beside(found: Iterable[Finding], ruled: Sequence[Finding]) -> Iterator[Finding]:
     """A rule knows its value's exact span. Of a finding that overlaps one, the rest is kept."""
-    taken = _places(ruled)
+    taken = covered(ruled)
     for finding in found:
         text, span = finding.document.wording, range(finding.start, finding.end)
         free = "".join("\0" if (finding.document, at) in taken else text[at] for at in span)
@@ -138,10 +144,6 @@ def _beside(found: Iterable[Finding], ruled: Sequence[Finding]) -> Iterator[Find
         for part in re.finditer(r"\w(?:[^\0]*\w)?", apart) if "\0" in free else ():
             if any(each.zipf < SPECIFIC for each in words(part[0])):
                 yield replace(finding, start=span[0] + part.start(), end=span[0] + part.end())
-
-
-def _places(findings: Iterable[Finding]) -> set[tuple[Document, int]]:
-    return {(each.document, at) for each in findings for at in range(each.start, each.end)}
 
 
 def _is_credits(document: Document) -> bool:

@@ -1,5 +1,6 @@
 """What an audit finds."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -63,3 +64,8 @@ class Finding:
     @property
     def sentence(self) -> Sentence | None:
         return self.document.sentence_at(self.start)
+
+
+def covered(findings: Iterable[Finding]) -> set[tuple[Document, int]]:
+    """The document and offset of each character that is in a finding."""
+    return {(each.document, at) for each in findings for at in range(each.start, each.end)}

@@ -12,6 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import CountVectorizer
 
+from skill_runner.audit.detector.provenance import term_tables
 from skill_runner.audit.detector.reading import Reading, screen
 from skill_runner.audit.findings import Source
 from skill_runner.audit.words import pieces, stems
@@ -52,8 +53,10 @@ def sentences(message: Source) -> Iterator[tuple[str, Source]]:
 def recall(claims: Sequence[Reading], history: Iterable[Source]) -> Recalled:
     """The user's most personal sentences, and those that share most with each claim."""
     vocabulary = sorted({term for claim in claims for term in claim.terms if " " not in term})
-    counter = CountVectorizer(analyzer=stems, vocabulary=vocabulary or [""], binary=True)
-    weights = _weights(claims, vocabulary or [""])
+    columns = {term: at for at, term in enumerate(vocabulary or [""])}
+    counter = CountVectorizer(analyzer=stems, vocabulary=columns, binary=True)
+    rarity, chance = term_tables(claims, columns)
+    weights = rarity + 2 * rarity * chance
     personal: list[tuple[float, str, Source]] = []
     nearest: list[list[tuple[float, str, Source]]] = [[] for _ in claims]
     stream = (each for message in history for each in sentences(message))
@@ -75,19 +78,6 @@ def recall(claims: Sequence[Reading], history: Iterable[Source]) -> Recalled:
         [text for _, text, _ in personal],
         {c.text: [text for _, text, _ in held] for c, held in zip(claims, nearest, strict=True)},
     )
-
-
-def _weights(claims: Sequence[Reading], vocabulary: Sequence[str]) -> csr_array:
-    columns = {term: at for at, term in enumerate(vocabulary)}
-    cells = np.array(
-        [
-            (rarity * (1 + 2 * chance), row, columns[term])
-            for row, claim in enumerate(claims)
-            for term, (rarity, chance) in claim.terms.items()
-            if term in columns
-        ]
-    ).reshape(-1, 3)
-    return csr_array((cells[:, 0], tuple(cells[:, 1:].T.astype(int))), (len(claims), len(columns)))
 
 
 def _best(

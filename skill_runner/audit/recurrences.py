@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from skill_runner.audit.documents import Document
-from skill_runner.audit.findings import Finding
+from skill_runner.audit.findings import Finding, covered
 from skill_runner.audit.subjects import NAMED
 from skill_runner.audit.words import is_chinese, tokens
 
@@ -22,7 +22,7 @@ def recurrences(documents: Sequence[Document], findings: Sequence[Finding]) -> I
     lengths = {
         first: sorted(set(map(len, held)), reverse=True) for first, held in by_first_word.items()
     }
-    found = {(f.document, at) for f in findings for at in range(f.start, f.end)}
+    found = covered(findings)
     for document in documents if by_first_word else ():
         held = list(tokens(document.wording))
         words = [document.wording[each.start : each.end].casefold() for each in held]

@@ -26,7 +26,8 @@ def matches(claims: Sequence[Reading], said: Sequence[Reading]) -> Matches:
     """A word counts for more the rarer it is, and the more private it looks on either side."""
     uses = Counter(term for claim in claims for term in claim.terms)
     columns = {term: at for at, term in enumerate(uses)}
-    (rarity, ours), (their_rarity, theirs) = _terms(claims, columns), _terms(said, columns)
+    rarity, ours = term_tables(claims, columns)
+    their_rarity, theirs = term_tables(said, columns)
     used = their_rarity.sign()
     is_pair = np.array([" " in term for term in uses], bool)
     weights = rarity * (np.array(list(uses.values())) ** -0.5)  # a Skill's topic tells little
@@ -67,7 +68,7 @@ def matches(claims: Sequence[Reading], said: Sequence[Reading]) -> Matches:
     return Matches(sources, np.stack(list(picked), 2).astype("float32"))
 
 
-def _terms(
+def term_tables(
     readings: Sequence[Reading], columns: dict[str, int]
 ) -> tuple[sparse.csr_array, sparse.csr_array]:
     """Each term's rarity in each reading, and its chance of being private there."""

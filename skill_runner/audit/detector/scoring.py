@@ -11,7 +11,7 @@ from skill_runner.audit.detector.entities import Entity, find_entities
 from skill_runner.audit.detector.networks import trained
 from skill_runner.audit.detector.provenance import matches
 from skill_runner.audit.detector.reading import Reading, read, screen
-from skill_runner.audit.documents import Sentence
+from skill_runner.audit.documents import Document, Sentence
 from skill_runner.audit.history import Recalled
 from skill_runner.audit.placeholders import LEFT_BY_A_FIX
 from skill_runner.audit.words import RARE
@@ -30,6 +30,19 @@ class Suspect(NamedTuple):
     entities: Sequence[Entity]
     margin: float  # log odds above the threshold
     source: Reading | None
+
+
+class Excerpt(NamedTuple):
+    """What the encoder reads of a Skill."""
+
+    sentences: Sequence[Sentence]
+    size: int  # of the whole Skill, in sentences
+
+
+def excerpt(documents: Sequence[Document], most: int) -> Excerpt:
+    whole = [sentence for each in documents for sentence in each.sentences]
+    chosen = worth_reading([each.raw for each in whole], most)
+    return Excerpt([whole[at] for at in chosen], len(whole))
 
 
 def worth_reading(texts: Sequence[str], most: int) -> list[int]:
@@ -51,10 +64,9 @@ class Scorer:
         self._readings |= read([text for text in texts if text not in self._readings])
         return [self._readings[text] for text in texts]
 
-    def suspects(
-        self, sentences: Sequence[Sentence], size: int, recalled: Recalled
-    ) -> Iterator[Suspect]:
+    def suspects(self, excerpt: Excerpt, recalled: Recalled) -> Iterator[Suspect]:
         """Those of a Skill's sentences that pass the threshold alone, or that with a source."""
+        sentences, size = excerpt
         readings = self.read([each.raw for each in sentences])
         named = self._named(weighing.worth_naming(readings))
         alone, with_history = trained().thresholds
