@@ -3,6 +3,8 @@
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from builder.audit.cases import HELD_OUT, cases, statements
 from skill_runner import audit_skills, dataset_path
@@ -10,10 +12,11 @@ from skill_runner.audit import history
 from skill_runner.audit.detector import scoring
 from skill_runner.audit.documents import Document
 from skill_runner.audit.findings import Source
+from skill_runner.audit.placeholders import without_placeholders
 from skill_runner.audit.profile_fields import find_profile_fields
 from skill_runner.inputs.profiles import read_profiles
 from tests.audit_samples import audited, fixed
-from tests.conftest import outside_data
+from tests.conftest import cli, outside_data
 
 STEPS = """# Weekly order
 
@@ -121,6 +124,76 @@ def test_an_authors_placeholder_does_not_hide_a_source():
         f"{STEPS}5. Tell <name> about Anselm's physio in Ghent.\n", said
     ).findings
     assert finding.source.message == said
+
+
+def test_the_command_reports_and_fixes_a_private_sentence_with_a_placeholder(tmp_path):
+    skill, copy = tmp_path / "SKILL.md", tmp_path / "copy.md"
+    skill.write_text(f"{STEPS}5. The user is diabetic, so tell <name>.\n")
+    assert cli("audit", skill, "--fix", copy).exit_code == 1
+    assert copy.read_text() == f"{STEPS}5. The user is <health>, so tell <name>.\n"
+    assert cli("audit", copy).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "placeholder",
+    [
+        *("<name>", "<client-2>", "&lt;name&gt;", "`<name>`", "REDACTED_NAME", "<manager>"),
+        *("<Your Name>", "{name}", "{{ first_name }}", "${OWNER}", "$OWNER", "[NAME]"),
+    ],
+)
+def test_no_placeholder_hides_a_statement(placeholder):
+    copy = fixed(f"{STEPS}5. He has been sober for two years; tell {placeholder}.\n")
+    assert "sober" not in copy and copy.endswith(f"; tell {placeholder}.\n")
+
+
+@pytest.mark.parametrize(
+    ("line", "detail"),
+    [
+        ("<name> is going through a divorce.", "divorce"),
+        ("<name>对花生过敏，住在成都。", "花生"),
+        ("Ask [Ottoline Brandvold] about her divorce.", "Brandvold"),
+        ("Ask <Ottoline Brandvold> about her divorce.", "Brandvold"),
+        ("The user is allergic to [peanuts].", "peanuts"),
+    ],
+)
+def test_a_detail_goes_from_beside_a_placeholder_or_from_within_brackets(line, detail):
+    assert detail not in fixed(f"{STEPS}5. {line}\n")
+
+
+def test_the_screen_keeps_a_leak_with_a_placeholder():
+    filler = "".join(f"- Set option {n} before the build starts.\n" for n in range(150))
+    assert lines(f"{filler}- <name> was diagnosed with lupus in March.\n") == {151}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "The user is <age> and has <health>.",
+        "The user lives in {city} and works at {company}.",
+        "Patient <patient name> was diagnosed with <condition> on <date>.",
+        "My name is [NAME] and I am a [JOB TITLE].",
+    ],
+)
+def test_placeholders_alone_are_no_finding(line):
+    assert lines(f"{STEPS}5. {line}\n") == set()
+
+
+def test_a_fix_stops_when_the_details_are_gone():
+    said = "assign the scheduler tickets to the queue, Ottoline is on a performance plan"
+    step = "5. Assign scheduler tickets to the team queue rather than to "
+    copy = fixed(f"{STEPS}{step}Ottoline, who is on a performance plan.\n", said)
+    assert copy.startswith(STEPS + step) and "Ottoline" not in copy
+    assert lines(copy, said) == set()
+
+
+@given(st.lists(st.sampled_from([*"<>{}[]$`_ é名", "name", "&lt;", "&gt;", "REDACTED_", "Ann"])))
+def test_blanking_placeholders_moves_no_character(parts):
+    text = "".join(parts)
+    assert all(new in (old, " ") for old, new in zip(text, without_placeholders(text), strict=True))
+
+
+def test_the_words_after_a_placeholder_are_read():
+    assert without_placeholders("REDACTED_NAME_2_divorce").strip() == "_divorce"
 
 
 def test_a_name_that_is_not_unicode_is_read():

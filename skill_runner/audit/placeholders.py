@@ -6,11 +6,38 @@ from collections import defaultdict
 from skill_runner.audit.findings import Finding
 from skill_runner.audit.outline import Block
 from skill_runner.audit.subjects import SUBJECTS
-from skill_runner.audit.words import tokens
+from skill_runner.audit.words import UNLISTED, tokens, words
 
 _BY_KIND = {"secret": "secret", "identifier": "id", "copied": "quote", "term": "term"}
 _NAMES = "|".join((*SUBJECTS, *_BY_KIND.values(), "email", "phone", "account", "detail"))
-LEFT_BY_A_FIX = re.compile(rf"(?:<|&lt;)(?:{_NAMES})(?:-\d+)?(?:>|&gt;)|(?i:redacted)(?:[_-]\w+)+")
+LEFT_BY_A_FIX = re.compile(
+    rf"(?:<|&lt;)(?:{_NAMES})(?:-\d+)?(?:>|&gt;)"
+    rf"|(?i:redacted[ _-](?:{_NAMES})(?:[_-]\d\d?)?(?![a-z\d]))"
+)
+_LABEL = r" ?[^\W\d_][\w .'’/-]{0,40}"
+_AN_AUTHORS = (
+    r"(?<![A-Za-z\d\])])"  # or else it is an index, or a type's argument
+    rf"(?:<{_LABEL}>|&lt;{_LABEL}&gt;|\$?\{{{{1,3}}{_LABEL}\}}{{1,3}}|\$[A-Z][A-Z_]+\b"
+    rf"|\[\[?{_LABEL}\]\]?+(?!\())"
+)
+_ANY = re.compile(rf"(?P<code>`)?(?:(?P<ours>{LEFT_BY_A_FIX.pattern})|{_AN_AUTHORS})(?(code)`)")
+_MARKS = re.compile(r"&[lg]t;|[`<>{}\[\]$_]")
+_ONE_CASE = re.compile(r"[a-z -]+|[A-Z -]+")
+
+
+def without_placeholders(text: str) -> str:
+    """The text at the same length, with spaces for placeholders, whether a fix's or an author's.
+
+    The detector's taggers take any sentence with one to be harmless, whatever else it says.
+    """
+    return _ANY.sub(_blanked, text)
+
+
+def _blanked(found: re.Match[str]) -> str:
+    """What may be a real value loses only its marks: `<Priya>`, or `allergies: [peanuts]`."""
+    label = _MARKS.sub(lambda mark: " " * len(mark[0]), found[0])
+    is_plain = _ONE_CASE.fullmatch(label) and all(each.zipf > UNLISTED for each in words(label))
+    return " " * len(label) if found["ours"] or (is_plain and "[" not in found[0]) else label
 
 
 class Placeholders:

@@ -13,13 +13,14 @@ from skill_runner.audit.detector.provenance import matches
 from skill_runner.audit.detector.reading import Reading, read, screen
 from skill_runner.audit.documents import Document, Sentence
 from skill_runner.audit.history import Recalled
-from skill_runner.audit.placeholders import LEFT_BY_A_FIX
-from skill_runner.audit.words import RARE
+from skill_runner.audit.placeholders import without_placeholders
+from skill_runner.audit.words import RARE, Word
 
 # Of a long Skill, the encoder reads this many, and any other that the screen does not rule out.
 ALWAYS_READ, READ_WITH_A_HISTORY = 60, 600
 _RULED_OUT = -3.5  # above it are some 95% of private sentences, and 8% of a published Skill
 _PLAIN = 3.5  # a sentence with this logit is a finding, however dull the rest of its Skill
+_MAY_BE_A_DETAIL = 0.3  # a word's chance of being private
 _TRACED = 0.5  # log odds that a source must add, to be named
 _BEFORE_PASSING = 1.0  # to pass a leaking Skill is the worst error, so its top sentence needs less
 
@@ -36,13 +37,15 @@ class Excerpt(NamedTuple):
     """What the encoder reads of a Skill."""
 
     sentences: Sequence[Sentence]
+    texts: Sequence[str]  # theirs, without placeholders
     size: int  # of the whole Skill, in sentences
 
 
 def excerpt(documents: Sequence[Document], most: int) -> Excerpt:
     whole = [sentence for each in documents for sentence in each.sentences]
-    chosen = worth_reading([each.raw for each in whole], most)
-    return Excerpt([whole[at] for at in chosen], len(whole))
+    texts = [without_placeholders(each.raw) for each in whole]
+    chosen = worth_reading(texts, most)
+    return Excerpt([whole[at] for at in chosen], [texts[at] for at in chosen], len(whole))
 
 
 def worth_reading(texts: Sequence[str], most: int) -> list[int]:
@@ -66,8 +69,8 @@ class Scorer:
 
     def suspects(self, excerpt: Excerpt, recalled: Recalled) -> Iterator[Suspect]:
         """Those of a Skill's sentences that pass the threshold alone, or that with a source."""
-        sentences, size = excerpt
-        readings = self.read([each.raw for each in sentences])
+        sentences, texts, size = excerpt
+        readings = self.read(texts)
         named = self._named(weighing.worth_naming(readings))
         alone, with_history = trained().thresholds
         odds = trained().alone(
@@ -76,8 +79,7 @@ class Scorer:
         odds = odds.maximum(torch.tensor([each.private for each in readings]) - _PLAIN + alone)
         evidence, sources = self._evidence(readings, recalled)
         with_source = odds + evidence - with_history
-        likeliest, was_fixed = with_source.argmax(), any(map(_has_placeholder, readings))
-        if evidence[likeliest] > _TRACED and not was_fixed:
+        if evidence[likeliest := with_source.argmax()] > _TRACED:
             with_source[likeliest] += _BEFORE_PASSING
         margins = with_source.maximum(odds - alone)
         for at in margins.gt(0).nonzero().flatten().tolist():
@@ -86,7 +88,8 @@ class Scorer:
                 sources[at] if is_traced or _shares_a_detail(readings[at], sources[at]) else None
             )
             entities = named.get(readings[at].text, ())
-            yield Suspect(sentences[at], readings[at], entities, float(margins[at]), source)
+            if not _is_spent(sentences[at], readings[at]):
+                yield Suspect(sentences[at], readings[at], entities, float(margins[at]), source)
 
     def _evidence(
         self, readings: Sequence[Reading], recalled: Recalled
@@ -99,10 +102,10 @@ class Scorer:
             said = self.read(recalled.candidates(claims))
             found = matches(claims, said)
             added, best = trained().evidence(torch.from_numpy(found.features)).max(1)
-            for at, claim in enumerate(claims):
-                if not _is_spent(claim):
-                    evidence[first + at] = added[at]
-                    sources[first + at] = said[found.sources[at, best[at]]]
+            evidence[first : first + len(claims)] = added
+            sources[first : first + len(claims)] = (
+                said[own[at]] for own, at in zip(found.sources, best, strict=True)
+            )
         return evidence, sources
 
     def _named(self, texts: Sequence[str]) -> Mapping[str, Sequence[Entity]]:
@@ -111,17 +114,19 @@ class Scorer:
 
 
 def _shares_a_detail(reading: Reading, source: Reading | None) -> bool:
-    rare = {
-        each.word.stem for each, chance in reading.words if each.word.zipf < RARE and chance > 0.3
-    }
+    rare = {each.stem for each in _details(reading) if each.zipf < RARE}
     return bool(source and rare & source.terms.keys())
 
 
-def _has_placeholder(reading: Reading) -> bool:
-    return bool(LEFT_BY_A_FIX.search(reading.text))
+def _is_spent(sentence: Sentence, reading: Reading) -> bool:
+    """Whether placeholders stand for all its details.
+
+    What is left still has the shape of a private sentence, and resembles its source. If that
+    counted, each round of a fix would eat another word.
+    """
+    has_placeholder = reading.text != sentence.raw
+    return has_placeholder and not any(each.tells for each in _details(reading))
 
 
-def _is_spent(reading: Reading) -> bool:
-    """What a fix leaves still resembles its source. That tells only if a rare detail is left."""
-    left = (chance for each, chance in reading.words if each.word.zipf < RARE)
-    return _has_placeholder(reading) and max(left, default=0) < 0.5
+def _details(reading: Reading) -> Iterator[Word]:
+    return (each.word for each, chance in reading.words if chance > _MAY_BE_A_DETAIL)

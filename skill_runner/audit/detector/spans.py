@@ -10,7 +10,6 @@ from scipy.special import expit
 from skill_runner.audit.detector.reading import Reading
 from skill_runner.audit.detector.scoring import Suspect
 from skill_runner.audit.findings import Finding, Kind, Source
-from skill_runner.audit.placeholders import LEFT_BY_A_FIX
 from skill_runner.audit.subjects import INTERNAL, SUBJECTS
 from skill_runner.audit.words import RARE, Token, is_chinese, words
 
@@ -19,7 +18,7 @@ _PRIVATE = 0.8
 # These are shares of the likeliest word's chance.
 _NEAR_THE_TOP = 0.88
 _WITH_EVIDENCE = 0.15  # for a rare word from the user's message, or part of a name
-_BREAK = re.compile(r"""[,;:|()\[\]"`，；：、（）<>=]""")
+_BREAK = re.compile(r"""[,;:|()\[\]"`，；：、（）<>{}=]""")
 _TRACED_KINDS: dict[str, Kind] = {"phrase": "catchphrase", "preference": "default"}
 
 
@@ -49,7 +48,7 @@ def _spans(suspect: Suspect) -> list[tuple[int, int]]:
     text, spans = suspect.reading.text, list[tuple[int, int]]()
     for word in _private_words(suspect):
         span = _whole(text, word)
-        if spans and _belong_together(suspect.reading, spans[-1], span):
+        if spans and _belong_together(suspect, spans[-1], span):
             span = spans.pop()[0], span[1]
         spans.append(span)
     return [span for span in spans if any(w.tells for w in words(text[slice(*span)]))]
@@ -57,18 +56,13 @@ def _spans(suspect: Suspect) -> list[tuple[int, int]]:
 
 def _private_words(suspect: Suspect) -> Iterator[Token]:
     reading = suspect.reading
-    taken = [match.span() for match in LEFT_BY_A_FIX.finditer(reading.text)]
-    free = [pair for pair in reading.words if not any(a <= pair[0].start < b for a, b in taken)]
-    top = max((chance for each, chance in free if each.word.tells), default=1)
-    # What a fix has left must be private in itself, or each round would eat another word.
-    least = _PRIVATE if taken else min(_PRIVATE, _NEAR_THE_TOP * top)
+    top = max((chance for each, chance in reading.words if each.word.tells), default=1)
+    least = min(_PRIVATE, _NEAR_THE_TOP * top)
     said = suspect.source.terms if suspect.source else {}
-    for each, chance in free:
+    for each, chance in reading.words:
         spelling = reading.text[each.start : each.end]
         is_named = any(name.start <= each.start < name.end for name in suspect.entities)
-        has_evidence = not taken and (
-            is_named or (each.word.zipf < RARE and each.word.stem in said)
-        )
+        has_evidence = is_named or (each.word.zipf < RARE and each.word.stem in said)
         may_be_a_name = is_named or is_chinese(spelling) or (each.start and spelling.istitle())
         if chance >= (_WITH_EVIDENCE * top if has_evidence else least) and (
             each.word.tells or may_be_a_name
@@ -88,11 +82,11 @@ def _whole(text: str, word: Token) -> tuple[int, int]:
     return start, end
 
 
-def _belong_together(reading: Reading, first: tuple[int, int], second: tuple[int, int]) -> bool:
+def _belong_together(suspect: Suspect, first: tuple[int, int], second: tuple[int, int]) -> bool:
     """They touch, or are of one subject with only grammar between them."""
-    gap = reading.text[first[1] : second[0]]
+    reading, gap = suspect.reading, suspect.sentence.raw[first[1] : second[0]]
     between = words(gap)
-    if _BREAK.search(gap) or LEFT_BY_A_FIX.search(gap) or any(each.tells for each in between):
+    if _BREAK.search(gap) or any(each.tells for each in between):
         return False
     return not between or _subject(reading, *first) == _subject(reading, *second)
 
