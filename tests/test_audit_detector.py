@@ -247,6 +247,10 @@ def test_another_language_is_said_to_be_unchecked(text):
     )
 
 
+def test_numbered_identifiers_are_no_language():
+    assert audited("kvm64 | max | pentium | pentium2 | pentium3 | phenom | qemu32").unchecked == []
+
+
 def test_a_credit_is_left_alone_but_named():
     audit = audited("Copyright 2030 Ingrid Halvorsen, Bergen", name="LICENSE.txt")
     assert not audit.findings and audit.passed == ["LICENSE.txt: the names in a licence or credits"]

@@ -6,7 +6,7 @@ from skill_runner.audit.documents import Document, Sentence
 from skill_runner.audit.words import LANGUAGES, UNLISTED, word
 from skill_runner.language_id import is_foreign
 
-_PLAIN_WORD = re.compile(r"(?<![^\s(\"“«])[^\W\d_A-Z\u4e00-\u9fff]{2,}(?![\w/.-]\w)")
+_PLAIN_WORD = re.compile(r"(?<![^\s(\"“«])[^\W\d_A-Z\u4e00-\u9fff]{2,}(?![\d_]|[\w/.-]\w)")
 _UNSPACED = re.compile("[\u0e00-\u0eff\u0900-\u0dff\u3040-\u30ff]")  # or written with many marks
 _FEWEST_UNKNOWN = 3
 
