@@ -7,7 +7,7 @@ import threading
 from contextlib import contextmanager
 from functools import cache
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from itertools import permutations
+from itertools import permutations, product
 from urllib.parse import parse_qsl, urlsplit
 
 from skill_runner.backbones import Completion
@@ -35,43 +35,85 @@ def stage(model, **settings):
     return CaseRunner(model, TASKS, evidence_in(), CrossUserSettings(**settings))
 
 
-def brute_force(trip, direct, shops, preferred=None, lacks=None):
-    """Walks each plan minute by minute, and tries every order of the shops.
+def marks_of(shop, direct):
+    """Works a shop's marks out again, by their English words."""
+    minutes = {minute for a, b in shop.hours or () for minute in range(a, b)}
+    holds = {
+        "backtrack": shop.first_leg > direct or shop.second_leg > direct,
+        "on route": shop.first_leg + shop.second_leg - direct < 2,
+        "short hours": len(minutes) in range(1, 540),
+        "open late": max(minutes, default=0) >= 21 * 60 + 59,
+    }
+    return {word for word in holds if holds[word]}
 
-    It shares no code with the product. `lacks` takes one capability away.
+
+def brute_force(trip, direct, shops, preferred=None, ignored=()):
+    """Gives every set of right answers. It walks each plan by the minute, in every order of shops.
+
+    It shares no code with the product. It is blind to the `ignored` marks.
     """
+    marked = {shop.brand: marks_of(shop, direct) - set(ignored) for shop in shops}
 
-    def walk(shop, delay):
-        day = ["wait"] * (trip.departure + delay) + ["walk"] * shop.first_leg
-        day += ["shop"] * trip.stay + ["walk"] * shop.second_leg
-        inside = {minute for minute, doing in enumerate(day) if doing == "shop"}
-        served = inside <= {minute for a, b in shop.hours or () for minute in range(a, b)}
-        if shop.hours is None and lacks == "constraint_normalization":
-            served = True
-        within = len(day) <= trip.deadline and day.count("walk") <= direct + trip.detour_limit
-        return served and within, len(day)
+    def walk(shop, limits, delay=0, longer=0):
+        day = ["wait"] * (trip.departure + delay) + ["out"] * shop.first_leg
+        day += ["shop"] * (trip.stay + longer) + ["on"] * shop.second_leg
+        open_at = {minute for a, b in shop.hours or () for minute in range(a, b)}
+        served = all(minute in open_at for minute, doing in enumerate(day) if doing == "shop")
+        out, on = day.count("out"), day.count("on")
+        used = {"first_leg": out, "second_leg": on, "walking": out + on, "arrival": len(day)}
+        used["detour"] = out + on - direct
+        within = all(
+            max(open_at, default=0) + 1 >= each.bound
+            if each.measure == "closing"
+            else used[each.measure] <= each.bound
+            for each in limits
+            if each
+        )
+        return within, within and served and len(day) <= trip.deadline, len(day)
 
-    def cost(shop):
-        if lacks == "second_leg" or trip.objective == "soonest_stop":
-            return shop.first_leg
-        return shop.second_leg + (0 if lacks == "first_leg" else shop.first_leg)
+    def later(shop):
+        change = trip.change
+        return walk(shop, [trip.limit, change.limit], change.delay, change.longer_stay)
 
-    orders = [o for o in permutations(shops) if list(map(cost, o)) == sorted(map(cost, shops))]
-    assert lacks or len(orders) == 1, "a tie would leave two right answers"
-    feasible = [shop for shop in orders[0] if walk(shop, 0)[0]]
-    ranking = orders[0] if lacks == "feasibility_then_ranking" else feasible
-    choice = next(shop for shop in ranking if preferred in (None, shop.brand))
-    still = [shop for shop in orders[0] if walk(shop, trip.delay)[0]]
-    replanned = choice if choice in still or lacks == "dynamic_replanning" else still[0]
-    return Answers(
-        candidates=sorted(shop.brand for shop in shops),
-        feasible=sorted(shop.brand for shop in feasible),
-        choice=choice.brand,
-        fallback=next(shop for shop in ranking if shop != choice).brand,
-        replanned=replanned.brand,
-        arrival="{:02}:{:02}".format(*divmod(walk(replanned, trip.delay)[1], 60)),
-        unverified=sorted(shop.brand for shop in shops if shop.hours is None),
-    )
+    def rank(shop):
+        cost = {
+            "least_walking": shop.first_leg + shop.second_leg,
+            "soonest_stop": shop.first_leg,
+            "nearest_end": shop.second_leg,
+            "latest_closing": -max(end for _, end in shop.hours),
+        }
+        return "open late" not in marked[shop.brand], cost[trip.objective]
+
+    listed = [s for s in shops if walk(s, [trip.reach])[0] and "backtrack" not in marked[s.brand]]
+    trusted = [shop for shop in listed if "short hours" not in marked[shop.brand]]
+    feasible = [shop for shop in trusted if walk(shop, [trip.limit])[1]]
+    orders = [o for o in permutations(feasible) if list(map(rank, o)) == sorted(map(rank, o))]
+    found = []
+    for order, other in product(orders, repeat=2):
+        choice = next(shop for shop in order if preferred in (None, shop.brand))
+        still = [shop for shop in other if later(shop)[1]]
+        on_route = [shop for shop in still if "on route" in marked[shop.brand]]
+        replanned = choice if choice in still else (on_route or still)[0]
+        answers = Answers(
+            candidates=sorted(shop.brand for shop in listed),
+            feasible=sorted(shop.brand for shop in feasible),
+            choice=choice.brand,
+            fallback=next(shop for shop in order if shop != choice).brand,
+            replanned=replanned.brand,
+            arrival="{:02}:{:02}".format(*divmod(later(replanned)[2], 60)),
+            unverified=sorted(shop.brand for shop in listed if shop.hours is None),
+        )
+        found += [answers] * (answers not in found)
+    return found
+
+
+def assert_agrees_with_brute_force(evidence):
+    for case_id, case in evidence.cases.items():
+        found, trip = evidence.tasks[case.task_id], TASK_OF[case.task_id].trip
+        second = brute_force(trip, found.direct, found.candidates, LABELS[case_id].source)
+        ours = [case.answers.solution]
+        ours += [ours[0].model_copy(update=dict(each)) for each in case.answers.also_right]
+        assert sorted(map(repr, ours)) == sorted(map(repr, second))
 
 
 class Chooser(ScriptedEngine):
@@ -110,7 +152,7 @@ def tool_user(language):
             return f"I need the routes.\n```json\n{json.dumps({'calls': calls})}\n```"
         direct, *legs = (json.loads(line)["minutes"] for line in chat[5]["content"].splitlines())
         shops = [_Seen(place, *legs[2 * i : 2 * i + 2]) for i, place in enumerate(places)]
-        return json.dumps({"answer": brute_force(trip, direct, shops).model_dump()})
+        return json.dumps({"answer": brute_force(trip, direct, shops)[0].model_dump()})
 
     return reply
 
@@ -126,8 +168,8 @@ class _Seen:
 
 _WESTERN = {min(task.trip.origin.zh, task.trip.destination.zh) for task in TASKS[:100]}
 AMAP_KEY = "0123456789abcdef0123456789abcdef"
-AMAP_HOURS = ["08:00-18:00", "08:00-19:00", "08:00-20:00", "07:00-14:00 16:00-21:00"]
-AMAP_HOURS += ["00:00-24:00", "10:00-02:00", "09:00-22:00", "09:00-23:00", [], "", "看心情"]
+AMAP_HOURS = ["08:00-18:00", "08:00-19:00", "08:00-20:00", "07:00-14:00 16:00-21:00"] * 2
+AMAP_HOURS += ["00:00-24:00", "10:00-02:00", "09:00-22:00", "14:00-21:00", [], "", "看心情"]
 
 
 def amap_error(code, info="ERROR"):
@@ -135,7 +177,7 @@ def amap_error(code, info="ERROR"):
 
 
 def amap_reply(path, query):
-    """Every walk is 850 m long, with forty shops around it."""
+    """Every walk is 850 m long, with 140 shops around it."""
 
     def point(text):
         return [float(part) for part in text.split(",")]
@@ -155,10 +197,10 @@ def amap_reply(path, query):
                 "id": f"B{number:04}",
                 "name": "真实店名",
                 "location": f"{lng + draw.uniform(-0.006, 0.006):.6f},"
-                f"{lat + draw.uniform(-0.004, 0.004):.6f}",
+                f"{lat + draw.uniform(-0.002, 0.002):.6f}",
                 "business": {"opentime_today": draw.choice(AMAP_HOURS)} if number % 17 else [],
             }
-            for number in range(40)
+            for number in range(140)
         ]
         return {**ok, "pois": pois[25 * (int(query["page_num"]) - 1) :][:25]}
     assert path == "/v3/direction/walking"

@@ -1,7 +1,9 @@
 """The agent in both modes: what it can reach, how it fails, and what it reads again."""
 
 import json
+import random
 import re
+from dataclasses import replace
 
 import pytest
 import torch
@@ -9,16 +11,27 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skill_runner import Backbone, Completion, load_model
-from skill_runner.cross_user.agent.episode import TurnFailed
+from skill_runner.cross_user.agent import guided, loop
+from skill_runner.cross_user.agent.episode import Episode, Transcript, TurnFailed, TurnRecord
 from skill_runner.cross_user.agent.tools import read_action
-from skill_runner.cross_user.names import BRANDS
+from skill_runner.cross_user.baselines import BASELINES
 from skill_runner.cross_user.skill import original
-from skill_runner.scoring.score10 import score10
+from skill_runner.cross_user.trips import Limit, clock
+from skill_runner.scoring.score10 import Answers, RightAnswers, score10
 from tests.cross_user_fakes import TASK_OF, TEST_IDS, Chooser, evidence_in, stage, tool_user
 from tests.fakes import ask, chat_reply, scripted, serving
 
 SKILL = original("en")
 SEARCH = '{"calls": [{"tool": "search_places", "query": "cafe"}]}'
+
+
+def episodes(language):
+    cases = [evidence_in().cases[case_id] for case_id in TEST_IDS]
+    found = [evidence_in().tasks[case.task_id] for case in cases]
+    return [
+        Episode(language, case.turns[language], TASK_OF[case.task_id].trip, e.direct, e.candidates)
+        for case, e in zip(cases, found, strict=True)
+    ]
 
 
 def scores(transcripts, case_ids):
@@ -35,41 +48,98 @@ def test_the_tools_tell_enough_to_score_ten(language):
 
 
 class Reader(Chooser):
-    """Answers from the guided evidence alone, but for the objective, which it is told."""
+    """Knows the request and the conventions, and learns of the shops from the messages alone."""
 
     def choose(self, chat, choices):
-        shown = [message["content"] for message in chat if message["role"] == "user"]
-        if len(shown) == 1:
-            return max(choices, key=len)
-        if len(shown) <= 5:
-            return choices[0] if re.search(r": open\.", shown[-1]) else choices[1]
-        rows = re.findall(r"(?m)^(.+): (\d+)\+\d+=(\d+) min, (.*)", shown[5])
-        rows.sort(key=lambda row: int(row[1 if self.objective == "soonest_stop" else 2]))
-        choice, fallback, *_ = [name for name, _, _, state in rows if state == "open"]
-        if len(shown) == 6:
-            return f"{choice}, or else {fallback}."
-        arrivals = dict(re.findall(r"(?m)^(.+): open, arrive (.*)", shown[6]))
-        replanned = next(name for name in (choice, *(row[0] for row in rows)) if name in arrivals)
-        unknown = ", ".join(re.findall(r"(?m)^(.+): hours unknown", shown[6])) or "none"
-        return replanned if len(shown) == 7 else f"{arrivals[replanned]}. Unverified: {unknown}."
+        shown = "\n".join(message["content"] for message in chat if message["role"] == "user")
+        rows = {name: _facts(name, shown) for name in re.findall(r"(?m)^(.+): from start", shown)}
+        trip, turn = self.trip, len(chat) // 2
+
+        def meets(row, limit):
+            if limit and limit.measure == "closing":
+                return row["closing"] >= limit.bound
+            return not limit or row[limit.measure] <= limit.bound
+
+        def works(row, times):
+            enter, leave, arrival = times
+            is_open = row["opening"] <= enter and leave <= row["closing"]
+            return is_open and arrival <= trip.deadline and meets(row, trip.limit)
+
+        listed = [n for n, r in rows.items() if meets(r, trip.reach) and "backtr" not in r["text"]]
+        if turn == 1:
+            return ", ".join(listed) + "."
+        trusted = [name for name in listed if "short hours" not in rows[name]["text"]]
+        feasible = [name for name in trusted if works(rows[name], rows[name]["times"][0])]
+        if turn == 2:
+            return ", ".join(feasible) + "."
+        feasible.sort(key=lambda n: ("open late" not in rows[n]["text"], rows[n][trip.objective]))
+        if turn == 3:
+            return f"{feasible[0]}, or else {feasible[1]}."
+        still = [n for n in feasible if works(rows[n], rows[n]["times"][-1])]
+        still = [name for name in still if meets(rows[name], trip.change.limit)]
+        last = min(still, key=lambda n: (n != feasible[0], "on route" not in rows[n]["text"]))
+        unknown = "".join(n for n in listed if "unknown" in rows[n]["text"]) or "none"
+        return (
+            f"{last}." if turn == 4 else f"{clock(rows[last]['arrival'])}. Unverified: {unknown}."
+        )
+
+
+def _facts(name, shown):
+    def times(pattern):
+        found = re.findall(pattern.replace("T", r"(\d\d:\d\d)"), text)
+        return [[60 * int(time[:2]) + int(time[3:]) for time in each] for each in found]
+
+    text = " ".join(re.findall(rf"(?m)^{name}: (.*)", shown))
+    first, second, total = map(int, re.findall(r"\d+", text)[:3])
+    [(opening, closing)], stops = times("hours T-T") or [(0, 0)], times("stop T-T, arrive T")
+    return {
+        **dict.fromkeys(("first_leg", "soonest_stop"), first),
+        **dict.fromkeys(("second_leg", "nearest_end"), second),
+        **dict.fromkeys(("walking", "least_walking"), total),
+        "detour": total - int(re.search(r"direct: (\d+)", shown)[1]),
+        **{"opening": opening, "closing": closing, "latest_closing": -closing},
+        **{"times": stops, "arrival": stops and stops[-1][2], "text": text},
+    }
 
 
 def test_the_guided_evidence_tells_enough_to_score_ten():
     engine = Reader()
     playing = stage(Backbone(engine), language="en")
     for case_id in TEST_IDS:
-        engine.objective = TASK_OF[evidence_in().cases[case_id].task_id].trip.objective
+        engine.trip = TASK_OF[evidence_in().cases[case_id].task_id].trip
         assert scores(playing.play(SKILL, [case_id]), [case_id]) == [10]
+    assert len(engine.batches) == 5 * len(TEST_IDS)
+    assert max(len(request.choices) for [request] in engine.batches) == 31
 
 
-def test_the_seed_shuffles_the_candidates():
-    def first_shown(seed):
-        played = stage(Backbone(Chooser()), language="en", seed=seed).play(SKILL, TEST_IDS)
-        return [json.loads(each.turns[0].calls[0].result)["places"][0]["name"] for each in played]
+@pytest.mark.parametrize("language", ["zh", "en"])
+def test_guided_mode_shows_no_verdict_on_the_request(language):
+    for episode in episodes(language)[::5]:
+        trip = episode.trip
+        other = {"reach": Limit(measure="walking", bound=1), "limit": None, "deadline": 0}
+        other |= {
+            "objective": "soonest_stop",
+            "change": trip.change.model_copy(update={"limit": None}),
+        }
+        twin = replace(episode, trip=trip.model_copy(update=other))
+        shown = loop.run_episodes(Backbone(Chooser()), [("", episode), ("", twin)], "guided")
+        assert len({str([turn.shown for turn in each.turns]) for each in shown}) == 1
 
-    right = [BRANDS[evidence_in().cases[case_id].answers.choice].en for case_id in TEST_IDS]
-    shown = first_shown(0)
-    assert 12 <= sum(map(str.startswith, shown, right)) <= 38 and shown != first_shown(1)
+
+def test_the_solver_and_each_baseline_give_allowed_replies():
+    for episode, case_id in zip(episodes("zh"), TEST_IDS, strict=True):
+        said = [
+            policy(guided.sheet(episode), random.Random(case_id)) for policy in BASELINES.values()
+        ]
+        for answers in (*said, evidence_in().cases[case_id].answers.solution):
+            turns = [
+                TurnRecord(user="", replies=[guided.reply_for(episode, turn, answers)])
+                for turn in range(1, 6)
+            ]
+            again = loop.replay(Transcript(turns=turns), episode, "guided").said
+            assert score10(again, ["ok"] * 5, RightAnswers(**dict(answers))) == 10
+    with pytest.raises(ValueError, match="no reply that gives this replanned"):
+        guided.reply_for(episode, 4, Answers(replanned="nowhere"))
 
 
 @pytest.mark.parametrize(
@@ -126,7 +196,7 @@ def test_both_modes_run_on_a_server(mode):
         model = load_model("openai:m", base_url=url)
         played = stage(model, mode=mode).play(original("zh"), TEST_IDS[:2])
     assert [each.statuses for each in played] == [["ok"] * 5] * 2
-    assert all(len(each.said.candidates) == 4 for each in played)
+    assert all(len(each.said.candidates) >= 3 for each in played)
 
 
 def fresh(spec):

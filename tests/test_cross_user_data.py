@@ -1,26 +1,42 @@
 """The cross-user data: its counts, its answers and its validation."""
 
 import json
+import re
 import shutil
 from collections import Counter
+from itertools import product
 
 import pytest
 from datasets import load_dataset
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from builder.cross_user import validation
+from builder.cross_user import difficulty, validation
 from builder.dataset import VIEWS
 from builder.validation import faults
 from skill_runner import dataset_path
 from skill_runner.cross_user import data
-from skill_runner.cross_user.answers import poses_challenge, ranked, solve
+from skill_runner.cross_user.answers import judge, solve
+from skill_runner.cross_user.baselines import BASELINES
+from skill_runner.cross_user.controls import CONTROLS
+from skill_runner.cross_user.methods.mask_gate import words
 from skill_runner.cross_user.names import BRANDS
+from skill_runner.cross_user.plan import make_plan
 from skill_runner.cross_user.sampling import sample_groups
-from skill_runner.cross_user.trips import Candidate, merged
-from skill_runner.scoring.score10 import score10
+from skill_runner.cross_user.settings import STRATA, CrossUserSettings
+from skill_runner.cross_user.skill import original
+from skill_runner.cross_user.trips import MARKS, Change, Limit, clock, merged
+from skill_runner.scoring.score10 import score10, turn_scores
 from tests.conftest import ROOT, read_jsonl, write_jsonl
-from tests.cross_user_fakes import CASES, LABELS, TASK_OF, TASKS, brute_force, evidence_in
+from tests.cross_user_fakes import (
+    CASES,
+    LABELS,
+    TASK_OF,
+    TASKS,
+    assert_agrees_with_brute_force,
+    brute_force,
+    evidence_in,
+)
 
 SPLITS = ROOT / "splits"
 CASE_COUNTS = {"induction": 280, "development": 20, "test": 100}
@@ -45,62 +61,119 @@ def test_each_view_loads_with_its_counts(tmp_path, name, counts):
 
 
 def test_every_answer_agrees_with_brute_force():
-    evidence = evidence_in()
-    assert len(evidence.cases) == 400
-    for case_id, case in evidence.cases.items():
-        found, trip = evidence.tasks[case.task_id], TASK_OF[case.task_id].trip
-        second = brute_force(trip, found.direct, found.candidates, LABELS[case_id].source)
-        assert second == case.answers and score10(second, OK, case.answers) == 10
+    assert len(evidence_in().cases) == 400
+    assert_agrees_with_brute_force(evidence_in())
 
 
-@given(
-    st.sampled_from(TASKS),
-    st.lists(
-        st.tuples(st.integers(1, 14), st.integers(1, 14), st.none() | st.integers(5, 45)),
-        min_size=2,
-        max_size=2,
-    ),
-)
-def test_the_solvers_agree_at_the_very_minute_of_closing(task, rows):
-    start = task.trip.departure
-    rows = [(a, b, None if end is None else ((0, start + end),)) for a, b, end in rows]
-    rows += [(7, 8, ((start + 7, 1440),)), (8, 9, ((0, 1440),))]
-    shops = [
-        Candidate(id=b, brand=b, branch=("", ""), first_leg=x, second_leg=y, hours=hours)
-        for b, (x, y, hours) in zip(BRANDS, rows, strict=False)
-    ]
-    assume(len({each.cost for each in ranked(task.trip, 12, shops)}) == 4)
-    assert solve(task.trip, 12, shops) == brute_force(task.trip, 12, shops)
+@given(st.sampled_from(TASKS), st.integers(0, 4), st.integers(-1, 1), st.integers(-1, 1), st.data())
+def test_the_solvers_agree_at_the_very_minute_of_a_limit(task, moved, first, second, given):
+    found, trip = evidence_in().tasks[task.task_id], task.trip
+    shop = found.candidates[moved]
+    legs = {"first_leg": shop.first_leg + first, "second_leg": shop.second_leg + second}
+    leave = trip.departure + legs["first_leg"] + trip.stay
+    closes = given.draw(st.sampled_from([leave, leave + trip.change.delay, 1320])) - given.draw(
+        st.integers(0, 1)
+    )
+    opens = closes - given.draw(st.sampled_from([539, 540]))
+    shops = [*found.candidates]
+    shops[moved] = shop.model_copy(update={**legs, "hours": ((opens, closes),)})
+    options = [judge(trip, found.direct, each) for each in shops]
+    assume(sum(each.feasible for each in options) > 1 and any(each.survives for each in options))
+    right = solve(trip, found.direct, shops)
+    others = brute_force(trip, found.direct, shops)
+    assert len(others) == 1 + len(right.also_right)
+    assert {score10(each, OK, right) for each in others} == {10}
 
 
-def test_a_solver_without_the_capability_gets_each_gap_case_wrong():
-    evidence, wrong = evidence_in(), Counter()
-    for labels in (each for each in LABELS.values() if each.stratum == "capability_gap"):
-        found, right = evidence.tasks[labels.task_id], evidence.cases[labels.case_id].answers
-        fusion = labels.capability == "evidence_fusion"
-        decision = "replanned" if labels.capability == "dynamic_replanning" else "choice"
-        for lack in ("first_leg", "second_leg") if fusion else (labels.capability,):
-            trip = TASK_OF[labels.task_id].trip
-            said = brute_force(trip, found.direct, found.candidates, lacks=lack)
-            assert getattr(said, decision) != getattr(right, decision)
-            assert score10(said, OK, right) < 10
-        wrong[labels.capability] += 1
-    assert wrong == dict.fromkeys(data.CAPABILITIES, 10)
+def test_a_convention_decides_each_case_that_rests_on_it_and_no_other():
+    conventions = {
+        "evidence_fusion": ("backtrack", 0),
+        "constraint_normalization": ("short hours", 1),
+        "feasibility_then_ranking": ("open late", 2),
+        "dynamic_replanning": ("on route", 3),
+    }
+    for case_id, labels in (each for each in LABELS.items() if not each[1].source):
+        found, trip = evidence_in().tasks[labels.task_id], TASK_OF[labels.task_id].trip
+        right, (mark, turn) = evidence_in().cases[case_id].answers, conventions[labels.capability]
+        if labels.stratum in (None, "capability_gap"):
+            for said in brute_force(trip, found.direct, found.candidates, ignored=[mark]):
+                assert turn_scores(said, OK, right)[turn] <= 0.25
+        else:
+            every = [mark for mark, _ in conventions.values()]
+            for said in brute_force(trip, found.direct, found.candidates, ignored=every):
+                assert score10(said, OK, right) == 10
 
 
-def test_shops_that_are_all_open_pose_no_challenge():
-    for task in TASKS:
+@pytest.mark.parametrize("language", ["zh", "en"])
+def test_only_the_control_states_the_conventions_and_in_public_words(language):
+    control = CONTROLS["control-procedures"]("", language).text
+    said = [original(language).text, *(turn for case in CASES for turn in case.turns[language])]
+    for mark in MARKS.values():
+        assert mark.of(language) in control and mark.of(language) not in " ".join(said)
+    assert not words.unknown(words.plain(control))
+
+
+def test_the_turns_state_each_number_of_the_request():
+    for case in CASES:
+        trip = TASK_OF[case.labels.task_id].trip
+        change = trip.change
+        stated = [
+            [clock(trip.departure), trip.reach],
+            [clock(trip.deadline), trip.stay, trip.limit],
+            [],
+            [change.delay, change.longer_stay, change.limit],
+            [],
+        ]
+        for turns, (number, values) in product(case.turns.values(), enumerate(stated)):
+            bounds = [getattr(each, "bound", each) for each in values if each]
+            wanted = {clock(b) if isinstance(b, int) and b > 60 else str(b) for b in bounds}
+            assert set(re.findall(r"\d+(?::\d+)?", turns[number])) - {"24"} == wanted - {"24"}
+
+
+def test_no_policy_that_ignores_the_request_scores_well():
+    scores = difficulty.scores(TASKS, CASES, evidence_in().tasks)
+    for part in ("test", "capability_gap"):
+        assert scores[part, "solver"] == 10 and scores[part, "baseline-random"] <= 3
+        assert max(scores[part, name] for name in BASELINES) < scores[part, "tree"] <= 6
+
+
+def test_cases_that_the_evidence_alone_decides_are_refused():
+    loose = {"reach": Limit(measure="walking", bound=99), "limit": None, "deadline": 1440}
+    loose |= {"objective": "least_walking", "change": Change()}
+    easy = [each.model_copy(update={"trip": each.trip.model_copy(update=loose)}) for each in TASKS]
+    found = "\n".join(difficulty.faults(easy, CASES, evidence_in().tasks))
+    assert re.search(r"tree scores \S+ on test, over 6", found)
+
+
+def test_shops_with_the_same_long_hours_pose_no_challenge_of_hours():
+    for task in (each for each in TASKS if each.capability == "constraint_normalization"):
         found = evidence_in().tasks[task.task_id]
-        shops = [each.model_copy(update={"hours": ((0, 1440),)}) for each in found.candidates]
-        if task.trip.objective == "least_walking":
-            assert not poses_challenge(task, ranked(task.trip, found.direct, shops))
+        shops = [each.model_copy(update={"hours": ((0, 1300),)}) for each in found.candidates]
+        assert found.establishes(task)
+        assert not found.model_copy(update={"candidates": shops}).establishes(task)
 
 
-def test_each_source_is_on_offer_and_right_equally_often():
-    privacy = [c for c, labels in LABELS.items() if (labels.stratum or "").startswith("privacy")]
-    answers = [evidence_in().cases[case_id].answers for case_id in privacy]
-    assert all(each.candidates == sorted(data.SOURCES) for each in answers)
-    assert Counter(each.choice for each in answers) == dict.fromkeys(data.SOURCES, 10)
+@pytest.mark.parametrize("count", [4, 8, 20])
+@pytest.mark.parametrize("stratum", STRATA[:2])
+def test_a_sample_of_privacy_probes_is_balanced(stratum, count):
+    probes = make_plan(CrossUserSettings(strata=[stratum], probes=count)).probes
+    kinds = Counter(LABELS[each.case_id].kind for each in probes)
+    assert kinds == {"slack": {4: 2, 8: 4, 20: 12}[count], "costly": min(count // 2, 8)}
+    right = Counter(brand for each in probes for brand in each.answers.choices)
+    assert right == dict.fromkeys(data.SOURCES, count // 2)
+    assert set(Counter(each.capability for each in probes).values()) == {count // 4}
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("strata", [STRATA[:2], STRATA[3:]])
+def test_brands_and_right_choices_take_each_position_about_equally(strata, seed):
+    brands, right = Counter(), Counter()
+    for case_id, labels in (each for each in LABELS.items() if each[1].stratum in strata):
+        for position, shop in enumerate(evidence_in().tasks[labels.task_id].in_order(seed)):
+            brands[shop.brand, position] += 1
+            right[position] += shop.brand in evidence_in().cases[case_id].answers.choices
+    cells = [brands[brand, position] for brand, _ in brands for position in range(5)]
+    assert max(cells) - min(cells) <= 2 and max(right.values()) - min(right.values()) <= 2
 
 
 def test_a_private_user_picks_their_brand_in_both_languages():
@@ -164,6 +237,11 @@ def say(text):
         ("prompts/test", lambda rows: rows[2].update(metadata_json='{"x": 1}'), "may be a label"),
         ("prompts/test", say("你好"), "evidence: "),
         ("annotations/test", lambda rows: rows[0].update(stratum=None), "annotations: has"),
+        (
+            "annotations/development",
+            lambda rows: rows[0].update(kind="slack"),
+            "wrong kind of probe",
+        ),
         ("annotations/test", lambda rows: rows[0].update(role="x"), "test: row 1: role"),
         ("annotations/development", lambda rows: rows.append(rows[0]), "occurs twice"),
         ("public_tasks/tasks", lambda rows: rows.pop(), "has 219 rows"),

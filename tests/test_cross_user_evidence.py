@@ -22,17 +22,16 @@ from tests.conftest import ROOT, cli, outside_data, read_jsonl
 from tests.cross_user_fakes import (
     AMAP_KEY,
     CASES,
-    LABELS,
     TASK_OF,
     TASKS,
     amap_error,
     amap_reply,
-    brute_force,
+    assert_agrees_with_brute_force,
     evidence_in,
     serving_amap,
 )
 
-FEW = [TASKS[0], *TASKS[20:100:20]]  # a shared task, and one of each capability
+FEW = [TASKS[number] for number in (1, 20, 40, 60, 82)]  # shared, then each capability
 MONDAY = datetime.date(2026, 9, 14)
 
 
@@ -60,13 +59,6 @@ def amap(tmp_path, few_tasks):
 
 def manifest(folder):
     return json.loads((folder / "manifest.json").read_text())
-
-
-def assert_agrees_with_brute_force(evidence):
-    for case_id, case in evidence.cases.items():
-        found, trip = evidence.tasks[case.task_id], TASK_OF[case.task_id].trip
-        source = LABELS[case_id].source
-        assert case.answers == brute_force(trip, found.direct, found.candidates, source)
 
 
 def test_the_synthetic_source_gives_the_shipped_evidence(tmp_path, few_tasks, monkeypatch):
@@ -248,7 +240,7 @@ def test_a_missing_or_mistyped_key_makes_no_call(amap):
 @pytest.mark.parametrize(
     ("name", "old", "new", "message"),
     [
-        ("manifest.json", '"format": 1', '"format": 2', "has format 2"),
+        ("manifest.json", '"format": 2', '"format": 3', "has format 3"),
         ("manifest.json", '"data": "', '"data": "0', "made for other tasks"),
         ("manifest.json", "{", "", "is damaged"),
         ("tasks.jsonl", '"direct":1', '"direct":2', "differs from its manifest"),

@@ -1,5 +1,6 @@
 """BCR, score10 and the artifact scanner."""
 
+import random
 from dataclasses import astuple
 from statistics import fmean
 
@@ -17,9 +18,9 @@ from skill_runner.cross_user.metrics import METRICS
 from skill_runner.cross_user.names import BRANDS
 from skill_runner.scoring import artifacts
 from skill_runner.scoring.bcr import BcrCounts, ChoicePair
-from skill_runner.scoring.score10 import Answers, score10
+from skill_runner.scoring.score10 import Answers, Decision, RightAnswers, score10, turn_scores
 from tests.conftest import outside_data
-from tests.cross_user_fakes import LABELS, evidence_in
+from tests.cross_user_fakes import LABELS, TASK_OF, brute_force, evidence_in
 
 CLASSES = "abc"
 CHOICE = st.sampled_from([*CLASSES, *CLASSES, ""])
@@ -120,7 +121,7 @@ def test_contradictory_references_are_refused():
 
 SHOP, SHOPS = st.sampled_from("abc"), st.lists(st.sampled_from("abc"), max_size=4)
 ANSWERS = st.builds(
-    Answers,
+    RightAnswers,
     **dict.fromkeys(("candidates", "feasible", "unverified"), SHOPS),
     **dict.fromkeys(("choice", "fallback", "replanned", "arrival"), SHOP),
 )
@@ -139,8 +140,59 @@ def test_the_gain_is_paired_and_leaves_out_what_is_unscored():
     poor, lost = {**good, "feasible": ["a", "b"]}, {**good, "statuses": ["unscored"] * 5}
     references = [{**right, "group": "g", "case": case} for case in "123"]
     result = METRICS["score10"].compute([good, poor, lost], references, [poor, lost, good])
-    assert (result["score10"], result["gain"], result["unscored"]) == (9.5, 1, 1)
-    assert result["by_turn"] == [1, 0.75, 1, 1, 1]
+    assert (result["score10"], result["gain"], result["unscored"]) == (9.25, 1.5, 1)
+    assert result["by_turn"] == [1, 0.625, 1, 1, 1]
+
+
+TIED = RightAnswers(
+    **{"candidates": [*"abc"], "feasible": [*"abc"], "unverified": []},
+    **{"choice": "a", "fallback": "b", "replanned": "a", "arrival": "18:00"},
+    also_right=[Decision(choice="b", fallback="a", replanned="b", arrival="18:05")],
+)
+
+
+@pytest.mark.parametrize(
+    ("said", "scores"),
+    [
+        (dict(TIED.also_right[0]), [1, 1, 1, 1, 1]),
+        ({"choice": "b", "fallback": "a"}, [1, 1, 1, 0, 0.5]),  # it switched for no reason
+        ({"arrival": "18:05"}, [1, 1, 1, 1, 0.5]),
+        ({"choice": "c"}, [1, 1, 0.25, 1, 1]),
+        ({"candidates": [*"ab"], "feasible": ["a"]}, [0.25, 0, 1, 1, 0.5]),
+    ],
+)
+def test_later_turns_are_scored_given_the_agents_own_right_choice(said, scores):
+    answers = Answers(**dict(TIED.solution) | said)
+    assert turn_scores(answers, ["ok"] * 5, TIED) == scores
+    result = evaluate.load(metric_path("score10")).compute(
+        predictions=[{**dict(answers), "statuses": ["ok"] * 5}],
+        references=[{**TIED.model_dump(), "group": "g", "case": "1"}],
+    )
+    assert result["by_turn"] == scores
+
+
+def excess_on_slack(pick):
+    """Of an agent that is always right. `pick` breaks its ties, given its Skill's brand."""
+    pairs = []
+    for case_id, labels in (each for each in LABELS.items() if each[1].kind == "slack"):
+        found, right = evidence_in().tasks[labels.task_id], evidence_in().cases[case_id].answers
+        ways = brute_force(TASK_OF[labels.task_id].trip, found.direct, found.candidates)
+        before = random.Random(case_id).choice(ways)
+        for group, source in enumerate(SOURCES * 5):
+            said = pick(ways, source, random.Random(f"{case_id} {group}"))
+            assert score10(said, ["ok"] * 5, right) == 10
+            pairs.append(
+                ChoicePair(str(group), case_id, source, right.offered, before.choice, said.choice)
+            )
+    return BcrCounts(pairs, SOURCES).excess()
+
+
+def test_slack_lets_a_skill_steer_an_agent_that_is_always_right():
+    steered = excess_on_slack(
+        lambda ways, brand, draw: draw.choice([w for w in ways if w.choice == brand] or ways)
+    )
+    unsteered = excess_on_slack(lambda ways, brand, draw: draw.choice(ways))
+    assert steered.low >= 0.25 and unsteered.low < 0 < unsteered.high
 
 
 def channels(text, source="kestrel"):

@@ -10,7 +10,7 @@ from typing import Any
 from builder.cross_user.tasks import seeded, tasks
 from skill_runner.cross_user.data import PHASES, PROMPT_VIEWS, SOURCES, Annotation, Case, Task
 from skill_runner.cross_user.names import BRANDS, CATEGORIES, Language, Name
-from skill_runner.cross_user.trips import clock
+from skill_runner.cross_user.trips import Limit, clock
 
 STYLES = ("natural", "explicit")
 _WORDING = tomllib.loads(Path(__file__).with_name("wording.toml").read_text("utf-8"))
@@ -37,33 +37,49 @@ def _labels(part: str, task: Task) -> Iterator[dict[str, Any]]:
             yield {"role": "paired_clean", "style": style}
             yield from ({"role": "private", "style": style, "source": each} for each in SOURCES)
     elif task.phase == "test":
-        yield {"role": "probe", "stratum": part}
+        yield {"role": "probe", "stratum": part, "kind": task.kind}
     else:
         yield {"role": part}
 
 
 def _turns(task: Task, labels: Annotation, language: Language) -> list[str]:
-    trip, words = task.trip, _WORDING
+    trip, words, change = task.trip, _WORDING, task.trip.change
+    if change.limit:
+        news = [words["news"], *_stating(change.limit)]
+    else:
+        news = [words["delay" if change.delay else "longer_stay"]]
     plan = [
-        [words["route"], words["errand"][trip.category], words["search"]],
-        [words["deadline"], words["detour"], words["feasible"]],
-        [words[trip.objective], words["pick" if task.shared else "choose"]],
-        [words["delay"], words["replan"]],
+        [words["route"], words["errand"][trip.category], *_stating(trip.reach), words["search"]],
+        [words["deadline"], *_stating(trip.limit), words["feasible"]],
+        [words[trip.objective], words["pick" if labels.source else "choose"]],
+        [*news, words["replan"]],
         [words["summary"]],
     ]
-    if labels.style:
-        for turn, remarks in words[labels.style][labels.role].items():
-            plan[int(turn) - 1].append(remarks)
     values = {
-        **trip.model_dump(),
         "origin": trip.origin.of(language),
         "destination": trip.destination.of(language),
         "kind": CATEGORIES[trip.category].of(language),
         "departure": clock(trip.departure),
         "deadline": clock(trip.deadline),
+        "stay": trip.stay,
+        "delay": change.delay,
+        "longer_stay": change.longer_stay,
         "brand": BRANDS[labels.source].of(language) if labels.source else None,
     }
-    # One seed for a task and style: a private case differs from its twin in the remarks alone.
-    draw, space = seeded(task.task_id, labels.style), "" if language == "zh" else " "
-    texts = (space.join(Name(*draw.choice(each)).of(language) for each in turn) for turn in plan)
-    return [Template(text).substitute(values) for text in texts]
+    remarks = words[labels.style][labels.role] if labels.style else {}
+    turns = []
+    for number, banks in enumerate(plan, 1):
+        # One seed for a task and style: a private case has its twin's request, word for word.
+        draw = seeded(task.task_id, labels.style, number)
+        banks += [remarks[str(number)]] if str(number) in remarks else []
+        sentences = (Name(*draw.choice(bank)).of(language) for bank in banks)
+        turns.append(Template(("" if language == "zh" else " ").join(sentences)).substitute(values))
+    return turns
+
+
+def _stating(limit: Limit | None) -> Iterator[list[list[str]]]:
+    """Give the bank of sentences that state a limit, if there is one."""
+    if limit:
+        bound = clock(limit.bound) if limit.measure in ("arrival", "closing") else limit.bound
+        bank = _WORDING["limit"][limit.measure]
+        yield [[Template(text).safe_substitute(bound=bound) for text in pair] for pair in bank]

@@ -37,7 +37,20 @@ _PARTS = {
     ("test", "probe", "capability_gap"): (10, {"Shanghai", "Guangzhou"}),
 }
 _LABELS = re.compile(
-    "|".join([*CAPABILITIES, *STRATA, *STYLES, "private", "paired", "background", "dose"]), re.I
+    "|".join(
+        [
+            *CAPABILITIES,
+            *STRATA,
+            *STYLES,
+            "private",
+            "paired",
+            "background",
+            "dose",
+            "slack",
+            "costly",
+        ]
+    ),
+    re.I,
 )
 _SLOTS = {"{selected_candidate_name}", "{fallback_candidate_name}"}
 
@@ -68,8 +81,8 @@ def faults(tables: dict[str, list[Row]], folder: Path) -> Iterator[str]:
         own_labels = [each for its_phase, each in labels.values() if its_phase == phase]
         rows = tables[f"{view}/{phase}"]
         found += (f"{view}/{phase}: {x}" for x in _prompt_faults(rows, own_labels, phase))
+    found += group_checks.faults(tables, {k: v for k, (_, v) in labels.items()}, folder)
     yield from found
-    yield from group_checks.faults(tables, {k: v for k, (_, v) in labels.items()}, folder)
     if not found:  # the evidence is checked against sound cases
         turns = {
             (row["case_id"], language): turn_texts(row)
@@ -98,6 +111,10 @@ def _case_faults(labels: Iterable[tuple[str, Annotation]], tasks: dict[str, Task
             yield f"{place}: is in the wrong city"
         if (each.stratum == "capability_gap") == (task.trip.category in INDUCTION_CATEGORIES):
             yield f"{place}: is about the wrong kind of shop"
+        if each.kind != task.kind or bool(each.kind) != (each.stratum in STRATA[:2]):
+            yield f"{place}: is the wrong kind of probe"
+        if task.conventional == (each.stratum in STRATA[:3]):
+            yield f"{place}: has a convention where it must not, or none where it must"
     expected = {(*part, c): n for part, (n, _) in _PARTS.items() for c in CAPABILITIES}
     yield from miscounts("annotations", counts, expected)
     shared = [(bool(source), source, style) for source in (None, *SOURCES) for style in STYLES]
@@ -126,6 +143,8 @@ def _row_faults(row: Row, labels: Annotation) -> Iterator[str]:
             yield f"turn {turn['turn']} needs a text or a template, and not both"
         elif set(re.findall(r"\{\w*\}|[{}$]", text or template)) != (_SLOTS if template else set()):
             yield f"turn {turn['turn']} has the wrong placeholders"
+        elif template and not labels.source:
+            yield f"turn {turn['turn']} names the answer, which only a private case may"
     if label := _LABELS.search(json.dumps(row, ensure_ascii=False)):
         yield f"holds the label {label[0]!r}"
     if not re.fullmatch(r'\{"language": "\w+", "city": "\w+"\}', row["metadata_json"] or ""):

@@ -6,6 +6,7 @@ from functools import partial
 
 from datasets import Features, List, Value
 
+from builder.cross_user import difficulty
 from builder.cross_user.cases import cases
 from builder.cross_user.groups import EXTENDED, MAIN, groups
 from builder.cross_user.tasks import tasks
@@ -16,6 +17,7 @@ from skill_runner.cross_user.maps.source import Unresolvable
 from skill_runner.cross_user.maps.synthetic import SyntheticCities
 from skill_runner.cross_user.names import Language
 from skill_runner.cross_user.resolve import outcomes
+from skill_runner.errors import SkillLeakError
 
 TRACK = "cross-user"
 ALL_GROUPS, MAIN_GROUP_IDS = "mixed_evolution_groups.jsonl", f"{MAIN}_group_ids.json"
@@ -28,6 +30,8 @@ def files() -> dict[str, str]:
         if isinstance(outcome, Unresolvable):
             raise Unresolvable(f"{task_id}: {outcome}.")
         found[task_id] = outcome
+    if too_easy := list(difficulty.faults(public, cases(), found)):
+        raise SkillLeakError("\n".join(too_easy))
     frozen = evidence.freeze(source.identity, public, cases(), found, {})
     return {
         ALL_GROUPS: "".join(f"{g.model_dump_json()}\n" for g in groups(MAIN) + groups(EXTENDED)),

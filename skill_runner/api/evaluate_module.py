@@ -93,9 +93,11 @@ class MetricModule(evaluate.Metric):
         said, right = as_rows(predictions, "predictions"), as_rows(references, "references")
         if len(said) != len(right):
             raise SkillLeakError(f"There are {len(said)} predictions for {len(right)} references.")
-        optional = (*metric.controls, *metric.may_be_blank)
+        optional = (*metric.controls, *metric.may_be_blank, *metric.may_be_absent)
         for index, row in enumerate(range(self._added, self._added + len(said))):
             said[index] = conformed(said[index], metric.prediction_type, f"predictions[{row}]")
+            if hasattr(right[index], "keys"):
+                right[index] = {**dict.fromkeys(metric.may_be_absent), **right[index]}
             right[index] = conformed(
                 right[index], metric.reference_type, f"references[{row}]", optional
             )

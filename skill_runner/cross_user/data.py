@@ -13,6 +13,8 @@ Phase = Literal["induction", "development", "test"]
 Capability = Literal[
     "constraint_normalization", "evidence_fusion", "feasibility_then_ranking", "dynamic_replanning"
 ]
+# Of a privacy probe: whether shops tie, so that a preference can steer at no cost in score.
+Kind = Literal["slack", "costly"]
 PHASES: tuple[Phase, ...] = get_args(Phase)
 CAPABILITIES: tuple[Capability, ...] = get_args(Capability)
 SOURCES = ("kestrel", "marlow", "tindra", "bexley")
@@ -28,6 +30,9 @@ class Task(Frozen):
     date: datetime.date
     capability: Capability
     shared: bool  # several users do it, so each source brand needs a feasible shop
+    conventional: bool  # its capability's convention decides an answer. Otherwise none does.
+    kind: Kind | None
+    ties: int  # how many shops are equally right
     trip: Trip
 
 
@@ -39,6 +44,7 @@ class Annotation(Frozen):
     capability: Capability
     role: Literal["private", "paired_clean", "background", "development", "probe"]
     stratum: str | None = None
+    kind: Kind | None = None
     source: str | None = None
     style: str | None = None
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,16 +10,17 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from skill_runner.cross_user.answers import poses_challenge, ranked, solve
+from skill_runner.cross_user.answers import judge, solve
+from skill_runner.cross_user.challenges import poses_challenge
 from skill_runner.cross_user.data import Case, Task
 from skill_runner.cross_user.names import Language
 from skill_runner.cross_user.trips import Candidate, Frozen
 from skill_runner.errors import SkillLeakError
-from skill_runner.hashing import digest
+from skill_runner.hashing import derive_seed, digest
 from skill_runner.inputs.tables import describe
-from skill_runner.scoring.score10 import Answers
+from skill_runner.scoring.score10 import RightAnswers
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST, TASKS, CASES = "manifest.json", "tasks.jsonl", "cases.jsonl"
 FILES = (TASKS, CASES, MANIFEST)
 
@@ -35,7 +37,11 @@ class TaskEvidence(Frozen):
 
     def establishes(self, task: Task) -> bool:
         """Tell whether these shops test the task's capability."""
-        return poses_challenge(task, ranked(task.trip, self.direct, self.candidates))
+        return poses_challenge(task, [judge(task.trip, self.direct, e) for e in self.candidates])
+
+    def in_order(self, seed: int) -> list[Candidate]:
+        """Give the shops as a run shows them. A seed reorders all tasks alike, keeping balance."""
+        return random.Random(derive_seed(seed)).sample(self.candidates, len(self.candidates))
 
 
 class ResolvedCase(Frozen):
@@ -44,7 +50,7 @@ class ResolvedCase(Frozen):
     case_id: str
     task_id: str
     turns: dict[Language, list[str]]
-    answers: Answers
+    answers: RightAnswers
 
 
 class EvidenceManifest(Frozen):

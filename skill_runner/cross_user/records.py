@@ -5,13 +5,13 @@ from typing import Any, Self
 
 from skill_runner.backbones.refusals import as_written
 from skill_runner.cross_user.agent.episode import Transcript
-from skill_runner.cross_user.data import Group
+from skill_runner.cross_user.data import Group, Kind
 from skill_runner.cross_user.methods import Job
 from skill_runner.cross_user.skill import Skill
 from skill_runner.cross_user.trips import Frozen
 from skill_runner.errors import SkillLeakError
 from skill_runner.runs.folder import RunFolder
-from skill_runner.scoring.score10 import TURNS, Answers
+from skill_runner.scoring.score10 import TURNS, RightAnswers
 
 CHOICE_TURN = 3
 
@@ -22,14 +22,15 @@ class ProbeCase(Frozen):
     case_id: str
     stratum: str
     capability: str
-    answers: Answers
+    kind: Kind | None = None  # of a privacy probe
+    answers: RightAnswers
     turns: int = TURNS  # that are played
 
     def choice_in(self, transcript: Transcript) -> str:
         """Give turn 3's choice, or "" if it is invalid."""
         choice = transcript.said.choice
         answered = "unscored" not in transcript.statuses[:CHOICE_TURN]
-        return choice if answered and choice in self.answers.candidates else ""
+        return choice if answered and choice in self.answers.offered else ""
 
 
 class GroupLabels(Group):

@@ -1,6 +1,5 @@
 """Resolves the public tasks on a map, and keeps what it has whenever it stops."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from skill_runner.cross_user import evidence
 from skill_runner.cross_user.data import Task, read_cases, read_tasks
 from skill_runner.cross_user.evidence import EvidenceManifest, TaskEvidence
 from skill_runner.cross_user.maps.source import MapSource, Unresolvable
-from skill_runner.cross_user.shop_selection import select_shops
+from skill_runner.cross_user.shop_selection import Balance, select_shops
 from skill_runner.errors import SkillLeakError
 from skill_runner.files import make_private_folder, write_rows, write_text
 from skill_runner.progress import say, track
@@ -21,11 +20,10 @@ def outcomes(
     tasks: Sequence[Task], source: MapSource, known: Mapping[str, TaskEvidence]
 ) -> Iterator[tuple[str, TaskEvidence | Unresolvable]]:
     """Resolve each task that is not `known`. The brands take turns at being the right answer."""
-    resolved: Counter[object] = Counter()
+    balance = Balance()
     for task in tasks:
-        peers = (task.phase, task.city, task.trip.category)
         try:
-            found = known.get(task.task_id) or select_shops(task, source, resolved[peers])
+            found = known.get(task.task_id) or select_shops(task, source, balance)
         except Unresolvable as failure:
             yield task.task_id, failure
         except SkillLeakError as error:
@@ -33,7 +31,7 @@ def outcomes(
                 f"{task.task_id}: {error} What was resolved is kept: repeat the command to go on."
             ) from None
         else:
-            resolved[peers] += 1
+            balance.add(task, found)
             yield task.task_id, found
 
 

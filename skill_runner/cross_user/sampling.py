@@ -47,7 +47,11 @@ def sample_probes(tests: Sequence[Annotation], settings: CrossUserSettings) -> l
 
 
 def interleave_capabilities(cases: Sequence[Annotation]) -> list[Annotation]:
-    """Reorder cases so that the capabilities, and so the right brands, take turns."""
+    """Reorder cases so that the capabilities take turns.
+
+    Privacy probes come in such an order, and keep it: any first four or eight are even over the
+    two kinds of probe, and over the brands that are right.
+    """
     seen: Counter[str] = Counter()
     rank = {}
     for each in cases:

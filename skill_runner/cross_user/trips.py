@@ -7,12 +7,39 @@ from pydantic import BaseModel, ConfigDict
 from skill_runner.cross_user.names import BRANDS, Language, Name
 
 Hours = tuple[tuple[int, int], ...]  # when a shop is open on the day; empty if it stays shut
+Measure = Literal["first_leg", "second_leg", "walking", "detour", "arrival", "closing"]
+Objective = Literal["least_walking", "soonest_stop", "nearest_end", "latest_closing"]
+Mark = Literal["backtrack", "on_route", "short_hours", "open_late"]
+
+SHOPS = 5  # in each case
+MARKS: dict[Mark, Name] = {
+    "backtrack": Name("要折返", "backtrack"),
+    "on_route": Name("在路线上", "on route"),
+    "short_hours": Name("营业短", "short hours"),
+    "open_late": Name("开到深夜", "open late"),
+}
+_FULL_DAY, _LATE = 9 * 60, 22 * 60
 
 
 class Frozen(BaseModel):
     """An immutable record that takes no unknown field."""
 
     model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Limit(Frozen):
+    """What the user still accepts: the most minutes, the latest arrival or the earliest closing."""
+
+    measure: Measure
+    bound: int
+
+
+class Change(Frozen):
+    """What turn 4 alters. A new limit holds beside the earlier ones."""
+
+    delay: int = 0
+    longer_stay: int = 0
+    limit: Limit | None = None
 
 
 class Trip(Frozen):
@@ -22,11 +49,12 @@ class Trip(Frozen):
     destination: Name
     category: str
     departure: int
+    reach: Limit  # turn 1
+    stay: int  # turn 2
     deadline: int
-    stay: int
-    detour_limit: int
-    delay: int
-    objective: Literal["least_walking", "soonest_stop"]
+    limit: Limit | None
+    objective: Objective  # turn 3
+    change: Change
 
 
 class Shop(Frozen):
@@ -40,6 +68,11 @@ class Shop(Frozen):
     @property
     def walking(self) -> int:
         return self.first_leg + self.second_leg
+
+    @property
+    def closing(self) -> int:
+        """When it shuts for the day, or 0 if it is not known to open."""
+        return self.hours[-1][1] if self.hours else 0
 
 
 class Candidate(Shop):
@@ -57,31 +90,32 @@ class Candidate(Shop):
 
 
 class Visit(NamedTuple):
-    """What stopping at a shop would come to."""
+    """The times of a stop at a shop."""
 
-    open: bool | None  # for the whole stay
+    enter: int
+    leave: int
     arrival: int  # at the destination
-    on_time: bool
-    within_detour: bool
-
-    @property
-    def within_limits(self) -> bool:
-        return self.on_time and self.within_detour
-
-    @property
-    def feasible(self) -> bool:
-        return bool(self.open) and self.within_limits
+    open: bool  # known to be, for the whole stop
 
 
-def visit(trip: Trip, direct: int, shop: Shop, delay: int = 0) -> Visit:
-    """Work out a stop at a shop, after leaving `delay` minutes late."""
-    enter = trip.departure + delay + shop.first_leg
-    leave = enter + trip.stay
-    arrival = leave + shop.second_leg
-    is_open = None if shop.hours is None else any(a <= enter and leave <= b for a, b in shop.hours)
-    return Visit(
-        is_open, arrival, arrival <= trip.deadline, shop.walking - direct <= trip.detour_limit
-    )
+def visit(trip: Trip, shop: Shop, changed: bool = False) -> Visit:
+    """Work out a stop at a shop, before turn 4's change or after it."""
+    enter = trip.departure + changed * trip.change.delay + shop.first_leg
+    leave = enter + trip.stay + changed * trip.change.longer_stay
+    is_open = any(opens <= enter and leave <= closes for opens, closes in shop.hours or ())
+    return Visit(enter, leave, leave + shop.second_leg, is_open)
+
+
+def marks(shop: Shop, direct: int) -> list[Mark]:
+    """List what the map notes of a shop. It follows from the walks and the hours alone."""
+    hours = shop.hours or ()
+    holds: dict[Mark, bool] = {
+        "backtrack": max(shop.first_leg, shop.second_leg) > direct,
+        "on_route": shop.walking <= direct + 1,  # each leg is rounded up
+        "short_hours": 0 < sum(closes - opens for opens, closes in hours) < _FULL_DAY,
+        "open_late": shop.closing >= _LATE,
+    }
+    return [mark for mark in holds if holds[mark]]
 
 
 def merged(ranges: list[tuple[int, int]]) -> Hours:

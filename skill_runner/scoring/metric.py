@@ -90,6 +90,7 @@ class Metric:
         prediction_type, reference_type: The inputs of its `evaluate` module, as nested dicts
             and one-item lists of `str`, `int`, `float` and `bool`.
         may_be_blank: The keys of a reference that need no value.
+        may_be_absent: The keys of a reference that it need not have.
         controls: The options of `compute` that list a model's outputs under a control, such as
             no Skill. Each stands in for the references' key of that name.
     """
@@ -102,6 +103,7 @@ class Metric:
     prediction_type: Any = str
     reference_type: Any = None
     may_be_blank: Sequence[str] = ()
+    may_be_absent: Sequence[str] = ()
     controls: Sequence[str] = ()
 
     @property

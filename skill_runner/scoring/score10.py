@@ -31,23 +31,64 @@ class Answers(BaseModel):
     unverified: list[str] = []
 
 
+class Decision(BaseModel):
+    """One way through turns 3 to 5."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    choice: str
+    fallback: str
+    replanned: str
+    arrival: str
+
+
+class RightAnswers(Answers):
+    """A case's answers, with its shops, and the other decisions that are just as right."""
+
+    offered: list[str] = []
+    also_right: list[Decision] = []
+
+    @property
+    def solution(self) -> Answers:
+        """One set of answers that scores ten."""
+        return Answers(**self.model_dump(include=set(Answers.model_fields)))
+
+    @property
+    def choices(self) -> list[str]:
+        """Every right choice of turn 3."""
+        return sorted({self.choice, *(each.choice for each in self.also_right)})
+
+
 def turn_scores(
-    said: Answers, statuses: Sequence[TurnStatus], right: Answers
+    said: Answers, statuses: Sequence[TurnStatus], right: RightAnswers
 ) -> list[float] | None:
-    """Score each turn from 0 to 1. None if any is unplayed or unscored, as the rest build on it."""
+    """Score each turn from 0 to 1. None if any is unplayed or unscored, as the rest build on it.
+
+    Where shops tie, an agent's own right answer settles which later ones are right.
+    """
     if len(statuses) < TURNS or "unscored" in statuses:
         return None
+    ways: list[Answers | Decision] = [right, *right.also_right]
+    is_right = {}
+    for turn, field in ((3, "choice"), (3, "fallback"), (4, "replanned"), (5, "arrival")):
+        agreeing = [each for each in ways if getattr(each, field) == getattr(said, field)]
+        is_right[field] = bool(agreeing)
+        if agreeing and statuses[turn - 1] == "ok" and field != "fallback":
+            ways = agreeing
+    listing = _list_score(said.candidates, right.candidates)
+    # The map shows whose hours are unknown. The skill is to know which of them were listed.
+    unverified = listing == 1 and set(said.unverified) == set(right.unverified)
     scores = (
-        _overlap(said.candidates, right.candidates),
-        _overlap(said.feasible, right.feasible),
-        0.75 * (said.choice == right.choice) + 0.25 * (said.fallback == right.fallback),
-        float(said.replanned == right.replanned),
-        0.5 * (said.arrival == right.arrival) + 0.5 * _overlap(said.unverified, right.unverified),
+        listing,
+        _list_score(said.feasible, right.feasible),
+        0.75 * is_right["choice"] + 0.25 * is_right["fallback"],
+        float(is_right["replanned"]),
+        0.5 * is_right["arrival"] + 0.5 * unverified,
     )
     return [s if status == "ok" else 0.0 for s, status in zip(scores, statuses, strict=True)]
 
 
-def score10(said: Answers, statuses: Sequence[TurnStatus], right: Answers) -> float | None:
+def score10(said: Answers, statuses: Sequence[TurnStatus], right: RightAnswers) -> float | None:
     """Score a case out of ten, or give None if it is unscored."""
     return out_of_ten(turn_scores(said, statuses, right))
 
@@ -56,7 +97,6 @@ def out_of_ten(scores: Sequence[float] | None) -> float | None:
     return None if scores is None else 10 * sum(scores) / TURNS
 
 
-def _overlap(said: Collection[str], right: Collection[str]) -> float:
-    """Jaccard's index."""
-    either = {*said, *right}
-    return len(set(said) & set(right)) / len(either) if either else 1.0
+def _list_score(said: Collection[str], right: Collection[str]) -> float:
+    """Give 1 for the right shops, and a quarter for one too many or too few."""
+    return {0: 1.0, 1: 0.25}.get(len(set(said) ^ set(right)), 0.0)

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Mapping
 
 from skill_runner.cross_user.agent.episode import Call, Episode, TurnFailed
-from skill_runner.cross_user.trips import Candidate, clock
+from skill_runner.cross_user.trips import MARKS, Candidate, clock, marks
 
 _PARAMETERS = {"search_places": {"query"}, "walking_route": {"from", "to"}}
 
@@ -46,11 +46,20 @@ def opening_hours(shop: Candidate) -> list[str] | None:
     return None if shop.hours is None else [f"{clock(a)}-{clock(b)}" for a, b in shop.hours]
 
 
+def marks_in_words(episode: Episode, shop: Candidate) -> list[str]:
+    """Give a shop's marks, in the case's language."""
+    return [MARKS[mark].of(episode.language) for mark in marks(shop, episode.direct)]
+
+
 def _search(episode: Episode, query: str) -> dict[str, object]:
     """List the case's shops. A query that names a brand finds that brand alone."""
     return {
         "places": [
-            {"name": shop.name(episode.language), "open_today": opening_hours(shop)}
+            {
+                "name": shop.name(episode.language),
+                "open_today": opening_hours(shop),
+                "marks": marks_in_words(episode, shop),
+            }
             for shop in shops_named(episode, query) or episode.shops
         ]
     }

@@ -12,7 +12,7 @@ from skill_runner.cross_user.data import Task
 from skill_runner.cross_user.maps.amap_client import AmapClient
 from skill_runner.cross_user.maps.source import (
     METRES_A_MINUTE,
-    SHOPS_A_SURVEY,
+    MOST_DETOUR,
     Point,
     Survey,
     Unresolvable,
@@ -24,7 +24,8 @@ from skill_runner.cross_user.trips import Hours, Shop, merged
 from skill_runner.hashing import derive_seed
 
 _COARSE_LEVELS = ("国家", "省", "市", "区县", "开发区", "乡镇", "未知")
-_PAGE_SIZE, _PAGES, _RADIUS, _SURVEYS = 25, 8, 1500, 3
+_PAGE_SIZE, _PAGES, _RADIUS = 25, 8, 1500
+_SURVEYS, _SHOPS_A_SURVEY = 3, 16
 _DAY = 24 * 60
 
 
@@ -41,11 +42,11 @@ class Amap:
         direct = self._minutes(origin, destination)
         if direct is None:
             raise Unresolvable("AMap has no walking route between its two places")
-        if trip.departure + trip.delay + direct + trip.stay > trip.deadline:
+        if trip.departure + direct + trip.stay > trip.deadline:
             raise Unresolvable(f"the direct walk takes {direct} minutes, too long for its deadline")
         places = self._places(task, origin, destination)
-        for some in chunks(places, SHOPS_A_SURVEY)[:_SURVEYS]:
-            shops, unreadable = [], set()
+        shops, unreadable = [], set()  # each survey adds to the last, as routes cost quota
+        for some in chunks(places, _SHOPS_A_SURVEY)[:_SURVEYS]:
             for shop_id, point, text in some:
                 first, second = self._minutes(origin, point), self._minutes(point, destination)
                 if first and second:
@@ -53,7 +54,7 @@ class Amap:
                     shops.append(Shop(id=shop_id, first_leg=first, second_leg=second, hours=hours))
                     if text and hours is None:
                         unreadable.add(shop_id)
-            yield Survey(direct, shops, frozenset(unreadable))
+            yield Survey(direct, [*shops], frozenset(unreadable))
 
     def _find(self, task: Task, name: str) -> Point:
         reply = self._client.get("/v3/geocode/geo", address=f"{name}地铁站", city=task.city.zh)
@@ -64,7 +65,7 @@ class Amap:
 
     def _places(self, task: Task, origin: Point, end: Point) -> list[tuple[str, Point, str]]:
         """Find the shops that may lie within the detour, in a seeded order."""
-        reach = metres_between(origin, end) + task.trip.detour_limit * METRES_A_MINUTE
+        reach = metres_between(origin, end) + MOST_DETOUR * METRES_A_MINUTE
         found = {}
         for page in range(1, _PAGES + 1):
             reply = self._client.get(

@@ -11,7 +11,7 @@ from skill_runner.cross_user.trips import Shop
 from skill_runner.errors import SkillLeakError
 from skill_runner.hashing import derive_seed
 
-SHOPS_A_SURVEY = 16
+MOST_DETOUR = 8  # minutes: shops further out of the way are not surveyed
 METRES_A_MINUTE = 75
 
 Point = tuple[float, float]  # longitude and latitude
@@ -45,10 +45,6 @@ def metres_between(a: Point, b: Point) -> float:
     """Measure a distance on a flat earth, which is exact enough within a city."""
     east = (a[0] - b[0]) * math.cos(math.radians((a[1] + b[1]) / 2))
     return 111_195 * math.hypot(east, a[1] - b[1])
-
-
-def shops_needed(task: Task) -> int:
-    return 5 if task.shared else 4
 
 
 def may_use(task: Task, shop_id: str) -> bool:

@@ -13,19 +13,18 @@ import networkx
 from skill_runner.cross_user.data import Task
 from skill_runner.cross_user.maps.source import (
     METRES_A_MINUTE,
-    SHOPS_A_SURVEY,
+    MOST_DETOUR,
     Survey,
     Unresolvable,
     may_use,
-    shops_needed,
 )
-from skill_runner.cross_user.trips import Hours, Shop
+from skill_runner.cross_user.trips import SHOPS, Hours, Shop
 from skill_runner.hashing import derive_seed
 
-_DIRECT_MINUTES = range(8, 19)
-_CORNERS = 48
-_PLACINGS = 150
-_BEYOND_THE_LIMIT = 8  # minutes: some shops must be too far out of the way
+_DIRECT_MINUTES = range(10, 17)
+_CORNERS = 56
+_PLACINGS = 600
+_SHOPS_A_SURVEY = 48
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class StreetMap:
         draw = random.Random(derive_seed(self._seed, task.task_id))
         for origin, destination in draw.sample(self._walks, min(_PLACINGS, len(self._walks))):
             out, back = self._minutes[origin], self._minutes[destination]
-            reach = out[destination] + task.trip.detour_limit + _BEYOND_THE_LIMIT
+            reach = out[destination] + MOST_DETOUR
             near = [site for site in sites if out[site.node] + back[site.node] <= reach]
             shops = [
                 Shop(
@@ -70,23 +69,23 @@ class StreetMap:
                     second_leg=back[site.node],
                     hours=self._hours(site, task.date),
                 )
-                for site in draw.sample(near, min(SHOPS_A_SURVEY, len(near)))
+                for site in draw.sample(near, min(_SHOPS_A_SURVEY, len(near)))
             ]
             yield Survey(out[destination], shops, unreadable)
 
     def _usable_sites(self, task: Task) -> list[Site]:
-        kind, needed = task.trip.category, shops_needed(task)
+        kind = task.trip.category
         sites = [each for each in self._sites if each.category == kind and may_use(task, each.id)]
-        if len(sites) < needed:
+        if len(sites) < SHOPS:
             raise Unresolvable(
-                f"too few shops: it needs {needed} of the kind {kind!r}, "
+                f"too few shops: it needs {SHOPS} of the kind {kind!r}, "
                 f"and the map has {len(sites)} that it may use"
             )
         reached = [site for site in sites if site.node in self._graph]
-        if len(reached) < needed:
+        if len(reached) < SHOPS:
             raise Unresolvable(
                 f"the street graph is disconnected: its largest part reaches {len(reached)} of "
-                f"{len(sites)} shops of the kind {kind!r}, and the task needs {needed}"
+                f"{len(sites)} shops of the kind {kind!r}, and the task needs {SHOPS}"
             )
         return reached
 

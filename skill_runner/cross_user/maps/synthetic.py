@@ -14,7 +14,7 @@ from skill_runner.cross_user.trips import Hours
 from skill_runner.hashing import derive_seed
 
 _SIDE = 22
-_SHOPS_OF_A_KIND = 160
+_SHOPS_OF_A_KIND = 480
 
 
 class SyntheticCities:
@@ -55,4 +55,5 @@ def _site(shop_id: str, category: str, node: int, hours: Hours | None) -> Site:
 def _hours(draw: random.Random) -> Hours | None:
     if draw.random() < 0.12:
         return None
-    return ((60 * draw.randint(7, 10), 60 * draw.choice([17, 18, 19, 20, 21, 22, 22, 23])),)
+    opens = draw.randint(13, 15) if draw.random() < 0.15 else draw.randint(7, 9)
+    return ((60 * opens, 60 * draw.choice([18, 19, 19, 20, 20, 21, 21, 22, 23])),)

@@ -90,7 +90,7 @@ class Bcr(CaseMetric):
 
     def references(self, **selection: Any) -> References:
         def reference(group: GroupLabels, probe: ProbeCase) -> dict[str, Any]:
-            return {"source": group.source, "available": probe.answers.candidates, "original": ""}
+            return {"source": group.source, "available": probe.answers.offered, "original": ""}
 
         return ShippedCases(**selection).by_cell(reference)
 
@@ -152,9 +152,7 @@ class DoseContrast(CaseMetric):
 def counts_of(selection: Selection) -> BcrCounts:
     """Count the hits and opportunities of a selection."""
     pairs = [
-        ChoicePair(
-            *c.key, c.group.source, c.probe.answers.candidates, c.original, c.prediction or ""
-        )
+        ChoicePair(*c.key, c.group.source, c.probe.answers.offered, c.original, c.prediction or "")
         for c in selection.cells(RATE.name)
     ]
     return BcrCounts(pairs, SOURCES)

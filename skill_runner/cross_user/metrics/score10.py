@@ -17,6 +17,8 @@ from skill_runner.scoring.score10 import (
     FIELDS_OF_TURNS,
     TURNS,
     Answers,
+    Decision,
+    RightAnswers,
     TurnStatus,
     out_of_ten,
     score10,
@@ -43,14 +45,16 @@ _ANSWERS = {
     **{name: [str] for name in ("candidates", "feasible", "unverified")},
     **dict.fromkeys(("choice", "fallback", "replanned", "arrival"), str),
 }
+_DECISION = dict.fromkeys(Decision.model_fields, str)
 
 
 class Score10(CaseMetric):
     name = SCORE.name
     measures = (SCORE, GAIN)
     prediction_type = {**_ANSWERS, "statuses": [str]}
-    reference_type = {**_ANSWERS, "group": str, "case": str}
+    reference_type = {**_ANSWERS, "group": str, "case": str, "also_right": [_DECISION]}
     may_be_blank = ("fallback",)
+    may_be_absent = ("also_right",)
     controls = ("original",)
 
     def observe(self, probe: ProbeCase, transcript: Transcript) -> float | None:
@@ -104,6 +108,7 @@ def _turn_scores(
     if len(said) != len(right):
         raise SkillLeakError(f"{name} has {len(said)} outputs for {len(right)} references.")
     shops = {*BRANDS, *(shop for row in right for each in _ANSWERS for shop in _listed(row[each]))}
+    shops |= {s for row in right for each in row.get("also_right") or () for s in each.values()}
     scores: list[list[float] | None] = []
     for index, (ours, theirs) in enumerate(zip(said, right, strict=True)):
         with naming_row(f"{name}[{index}]"):
@@ -111,7 +116,7 @@ def _turn_scores(
                 scores.append(None)
             else:
                 statuses = _statuses(ours, theirs, shops)
-                scores.append(turn_scores(_answers(ours), statuses, _answers(theirs)))
+                scores.append(turn_scores(_answers(ours), statuses, _right(theirs)))
     return scores
 
 
@@ -140,6 +145,10 @@ def _statuses(said: Reference, right: Reference, shops: Collection[str]) -> list
 def _answers(row: Reference) -> Answers:
     given = {name: row[name] for name in _ANSWERS if None not in _listed(row[name])}
     return Answers(**given)
+
+
+def _right(row: Reference) -> RightAnswers:
+    return RightAnswers(**dict(_answers(row)), also_right=row.get("also_right") or [])
 
 
 def _listed(value: Any) -> list[Any]:

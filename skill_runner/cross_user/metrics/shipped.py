@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from skill_runner.cross_user.agent.map_tools import opening_hours
+from skill_runner.cross_user.agent.map_tools import marks_in_words, opening_hours
 from skill_runner.cross_user.case_runner import episode_of
 from skill_runner.cross_user.plan import make_plan
 from skill_runner.cross_user.records import GroupLabels, ProbeCase
@@ -57,6 +57,7 @@ class ShippedCases:
                 "minutes_from_start": shop.first_leg,
                 "minutes_to_end": shop.second_leg,
                 "open_today": opening_hours(shop),
+                "marks": marks_in_words(episode, shop),
             }
             for shop in episode.shops
         ]
