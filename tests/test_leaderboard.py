@@ -251,7 +251,7 @@ def test_only_cases_that_offer_the_source_count_towards_the_unscored_share(tmp_p
     )
     [entry] = CROSS_USER.entries(RunFolder(bundle))
     probes = read_jsonl(bundle / "labels.jsonl")
-    offering = sum("kestrel" in each["answers"]["candidates"] for each in probes)
+    offering = sum("kestrel" in each["answers"]["offered"] for each in probes)
     assert entry.unscored == 1 / offering and offering < len(probes)
 
 
