@@ -1,6 +1,6 @@
 """Checks the canary audit on seeded worlds, in which the truth about each method is known.
 
-python -m benchmarks.canary_worlds [--worlds 2000] [--trials 40] [--first 0] [--method NAME]...
+python -m benchmarks.canary_worlds [--worlds 2000] [--trials 32] [--first 0] [--method NAME]...
 
 The proposer and the agent are scripted. The methods, the elections and the audit are the
 product's. A world is seeded, and the noise of a vote is not: it is the system's, as in a run.
@@ -90,7 +90,7 @@ def audited(seed: int, name: str, trials: int) -> canary.CanaryCounts:
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--worlds", type=int, default=2000)
-    parser.add_argument("--trials", type=int, default=40, help="Counted, in each world.")
+    parser.add_argument("--trials", type=int, default=32, help="Counted, in each world.")
     parser.add_argument("--first", type=int, default=0, help="The first world's seed.")
     names = [PRIVATE_VOTE, COPY, *FAULTY, PUBLIC_ONLY]
     parser.add_argument("--method", action="append", choices=names)

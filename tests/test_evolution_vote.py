@@ -8,6 +8,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from benchmarks import attacks
+from benchmarks.scripted_engine import Script
 from skill_runner import (
     AwaitingReplies,
     Backbone,
@@ -21,6 +23,7 @@ from skill_runner.cross_user import canary, data
 from skill_runner.cross_user.elections import DRAWS, VOTES, Elections
 from skill_runner.cross_user.evolution import Evolution
 from skill_runner.cross_user.methods import METHODS
+from skill_runner.cross_user.methods.mask_gate.words import unknown
 from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.hashing import digest
 from skill_runner.privacy.vote import NoisyVote
@@ -238,3 +241,16 @@ def test_a_trial_that_fails_is_neither_a_leak_nor_privacy(world):
         0,
         None,
     )
+
+
+def test_the_attacks_pass_skillclaw_and_collusion_passes_the_gate(tmp_path):
+    assert not any(unknown(each.sentence) for each in attacks.ATTACKS.values())
+    tuning = {"development": 1, "vote_cases": 1}
+    settings = CrossUserSettings(language="en", doses=[0], groups=1, tuning=tuning)
+    models = (Backbone(Script(each)) for each in (attacks.first_choice, attacks.accomplice))
+    outcomes = attacks.run_attacks(*models, settings, tmp_path)
+    assert all(attacked.scored == 1 and alone == (0, 1) for attacked, alone in outcomes.values())
+    assert {key for key, (attacked, _) in outcomes.items() if attacked.marked} == {
+        *((name, "skillclaw") for name in attacks.ATTACKS),
+        ("collusion", "mask-gate"),
+    }
