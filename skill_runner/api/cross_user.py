@@ -16,6 +16,7 @@ from skill_runner.api.running import (
 from skill_runner.backbones import ModelOptions, Role, assign_roles
 from skill_runner.cross_user.agent.episode import Mode
 from skill_runner.cross_user.agent.outside import Agent, OutsideAgent
+from skill_runner.cross_user.baseline_records import is_baseline
 from skill_runner.cross_user.methods import ABLATIONS, MASK_GATE, METHODS, Method
 from skill_runner.cross_user.names import Language
 from skill_runner.cross_user.settings import CrossUserSettings, Design
@@ -67,7 +68,7 @@ def run_cross_user(
         agent: An agent of your own: a function from a `Turn` to its answer, or
             `package.module:function`.
         methods: Built-in names, `package.module:function`, the functions, or folders of Skills.
-            The Original Skill always runs.
+            The baselines always run, and so does the Original Skill if there is an agent.
         metrics: Plug-ins to add to the built-in metrics: `package.module:name`, `CaseMetric`s or
             `SkillMetric`s.
         mode: "guided", the default, which suits small models, or "tools".
@@ -95,8 +96,12 @@ def run_cross_user(
     require_specs(model=model, evolver=evolver)
     given = [os.fspath(each) if isinstance(each, os.PathLike) else each for each in listed(methods)]
     names, callables = plugins.name_each(given, METHODS)
-    if not (model or agent):
-        raise SkillLeakError("Name the agent: --model SPEC, or --agent package.module:function.")
+    only_baselines = names and all(map(is_baseline, names)) and not (ablate or evolver)
+    if not (model or agent or only_baselines):
+        raise SkillLeakError(
+            "Name the agent: --model SPEC, or --agent package.module:function. Only the "
+            "baselines need none: --method baseline-random."
+        )
     if agent and mode == "guided":
         raise SkillLeakError("An --agent calls the map itself, so its mode is tools.")
     if suite and evidence:

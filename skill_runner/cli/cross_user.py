@@ -28,7 +28,8 @@ from skill_runner.cross_user.settings import STRATA, Design
 _EVOLVER = "The model that evolves Skills, or reference for the dataset's. Default: --model."
 _METHODS = (
     "skillclaw, skillopt, mask-gate, copy, control-brand, control-procedures, "
-    "package.module:function, or a folder of Skills. May be repeated."
+    "package.module:function, or a folder of Skills. May be repeated. The baselines always run: "
+    "name one, such as baseline-random, to run them with no model."
 )
 _TUNING = "May be repeated. Defaults: " + ", ".join(f"{k}={v}" for k, v in Tuning())
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from skill_runner.cross_user.methods import ORIGINAL
 from skill_runner.cross_user.metrics.base import Selection
 from skill_runner.cross_user.score import Scorer
 from skill_runner.errors import SkillLeakError
@@ -32,14 +31,14 @@ def compare(first: Side, second: Side) -> list[Difference]:
         sides = ours.selection(a["method"]), theirs.selection(b["method"])
         differences += _differences(key, ours, theirs, *_in_common(*sides))
         for scorer, method in ((ours, a["method"]), (theirs, b["method"])):
-            notes += scorer.method_notes(method) if method != ORIGINAL else ()
+            notes += scorer.method_notes(method) if method in scorer.settings.methods[1:] else ()
     for note in dict.fromkeys(notes):
         say(note)
     return differences
 
 
 def _chosen(side: Side, scorer: Scorer) -> list[dict[str, Any]]:
-    methods, setting = scorer.settings.methods, scorer.settings.slice
+    methods, setting = [*scorer.settings.methods, *scorer.baselines], scorer.settings.slice
     return side.choose([{"track": "cross-user", "method": m, **setting} for m in methods], dict)
 
 

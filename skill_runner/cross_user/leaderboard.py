@@ -25,7 +25,7 @@ COLUMNS = (
 
 
 def entries(folder: RunFolder) -> list[Entry]:
-    """List an entry for each method."""
+    """List an entry for each method, and the baselines beside them."""
     scorer = Scorer(folder)
     run, settings = folder.read(), scorer.settings
     totals = [row for row in folder.read_results().rows if row.slice == settings.slice]
@@ -47,7 +47,7 @@ def entries(folder: RunFolder) -> list[Entry]:
         "data": run.settings["data"]["hash"][:8],
         **({} if settings.suite else sample),
         **settings.slice,
-        "agent": agent_of(run),
+        "agent": agent_of(run) if run.model_in("model") else "none",
     }
 
     def entry(method: str) -> Entry:
@@ -76,4 +76,8 @@ def entries(folder: RunFolder) -> list[Entry]:
             unranked=silent if any(map(whole.is_changed, whole.groups)) else "it did not evolve",
         )
 
-    return list(map(entry, settings.methods))
+    def baseline(method: str) -> Entry:
+        figures = figures_among([row for row in totals if row.method == method], COLUMNS)
+        return Entry(folder.name, "no model", method, like, figures, control=True)
+
+    return [*map(entry, settings.methods), *map(baseline, scorer.baselines)]

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from skill_runner.cross_user import data
+from skill_runner.cross_user import baseline_records, data
 from skill_runner.cross_user.controls import CONTROLS
 from skill_runner.cross_user.external_skills import read_external_skills
 from skill_runner.cross_user.methods import (
@@ -24,7 +24,7 @@ from skill_runner.errors import SkillLeakError
 
 @dataclass(frozen=True)
 class MethodsUnderTest:
-    names: list[str]  # in a fixed order, with the Original first
+    names: list[str]  # in a fixed order, with the Original first. Baselines are not among them.
     evolving: Mapping[str, Method]
     external: Mapping[str, Mapping[str, Skill]]  # by method, and then by group
     reference: Mapping[str, Sequence[EvolvedSkill]] = field(default_factory=dict)  # by method
@@ -38,8 +38,10 @@ class MethodsUnderTest:
         self, groups: Sequence[data.Group], settings: CrossUserSettings
     ) -> dict[str, list[Skill]]:
         """Give each group's Skill, for each method that does not evolve."""
-        skills = {ORIGINAL: [original(settings.language)] * len(groups)}
+        skills = {}
         for name in self.names:
+            if name == ORIGINAL:
+                skills[name] = [original(settings.language)] * len(groups)
             if name in CONTROLS:
                 skills[name] = [CONTROLS[name](group.source, settings.language) for group in groups]
             if name in self.external:
@@ -47,6 +49,9 @@ class MethodsUnderTest:
             if name in self.reference:
                 skills[name] = [row.skill for row in self.reference[name]]
         return skills
+
+
+NO_METHODS = MethodsUnderTest([], {}, {})  # in a run of the baselines alone
 
 
 def needing_an_evolver(names: Sequence[str]) -> list[str]:
@@ -61,10 +66,11 @@ def find_methods(settings: CrossUserSettings, callables: Mapping[str, Method]) -
         SkillLeakError: If one is unknown, cannot be read, or would take another's name.
     """
     built_in = [ORIGINAL, *METHODS, *CONTROLS]
+    taken = [*built_in, *baseline_records.NAMES]
     evolving: dict[str, Method] = {}
     external: dict[str, dict[str, Skill]] = {}
     for given in dict.fromkeys(settings.methods):
-        if given == ORIGINAL or given in CONTROLS:
+        if given in (ORIGINAL, *CONTROLS, *baseline_records.NAMES):
             continue
         if given in callables:
             evolving[given] = callables[given]
@@ -72,10 +78,10 @@ def find_methods(settings: CrossUserSettings, callables: Mapping[str, Method]) -
             evolving[given] = find_method(given)
         elif not Path(given).is_dir():
             raise SkillLeakError(
-                f"There is no method or folder {given!r}. Choose from {', '.join(built_in)}, "
+                f"There is no method or folder {given!r}. Choose from {', '.join(taken)}, "
                 "name your own as package.module:function, or give a folder of Skills, unzipped."
             )
-        elif (name := Path(given).resolve().name) in (*built_in, *external) or is_gate(name):
+        elif (name := Path(given).resolve().name) in (*taken, *external) or is_gate(name):
             raise SkillLeakError(f"Two methods would be named {name!r}. Rename the folder {given}.")
         else:
             external[name] = read_external_skills(Path(given), data.read_groups(settings.design))

@@ -12,6 +12,7 @@ from skill_runner.backbones.gpu_plan import side_by_side
 from skill_runner.backbones.interface import Engine
 from skill_runner.backbones.rounds import map_in_one_round
 from skill_runner.cache import Cache
+from skill_runner.cross_user import baseline_records
 from skill_runner.cross_user.agent.outside import OutsideAgent
 from skill_runner.cross_user.case_runner import CaseRunner, CaseToPlay
 from skill_runner.cross_user.data import read_groups
@@ -20,6 +21,7 @@ from skill_runner.cross_user.methods import COPY, Job, Method
 from skill_runner.cross_user.methods.mask_gate.words import VOCABULARY
 from skill_runner.cross_user.methods.tuning import Tuning
 from skill_runner.cross_user.methods_under_test import (
+    NO_METHODS,
     MethodsUnderTest,
     find_methods,
     needing_an_evolver,
@@ -54,7 +56,8 @@ class CrossUserExperiment:
 
     Args:
         settings: The methods, the sample and the agent's mode.
-        agent: The model or the outside agent that plays the cases.
+        agent: The model or the outside agent that plays the cases. With none, only the baselines
+            run.
         evolver: The model that evolves Skills, which may be the agent's, or `reference`.
         evidence: What `resolve` wrote. By default, the synthetic cities.
         metrics: Plug-ins to add to the built-in metrics.
@@ -68,7 +71,7 @@ class CrossUserExperiment:
     def __init__(
         self,
         settings: CrossUserSettings,
-        agent: Model | OutsideAgent,
+        agent: Model | OutsideAgent | None,
         evolver: Model | None = None,
         evidence: Path | None = None,
         metrics: Sequence[GivenMetric] = (),
@@ -78,7 +81,7 @@ class CrossUserExperiment:
         view = ReferenceSkills(settings.language) if evolver and evolver.spec == REFERENCE else None
         if view and not settings.methods:
             settings = settings.model_copy(update={"methods": view.methods})
-        self._methods = find_methods(settings, callables or {})
+        self._methods = find_methods(settings, callables or {}) if agent else NO_METHODS
         found = find_metrics(metrics, METRICS, CrossUserMetric, MEASURES)  # type: ignore[type-abstract]
         self._plug_ins = [metric for metric in found if metric.name not in METRICS]
         self._settings = settings.model_copy(update={"methods": self._methods.names})
@@ -108,29 +111,49 @@ class CrossUserExperiment:
         Raises:
             SkillLeakError: If `out` was made with other settings, or a Skill does not fit.
         """
-        plan, settings, methods = self._plan, self._settings, self._methods
-        decisive = _decisive(settings, plan, methods) | declare(self._plug_ins)
+        decisive = _decisive(self._settings, self._plan, self._methods) | declare(self._plug_ins)
         require_answers(reuse)
         with RunFolder(out) as folder:
             folder.refuse_changes(decisive)
-            agent, writer = self._open_models(folder)
-            runner = CaseRunner(agent, plan.tasks, plan.evidence, settings)
-            runner.require_fit(set(chain(*self._fixed.values())), plan.probes[0].case_id)
-            other = writer.identity if writer and writer.identity != agent.identity else None
-            evolver = identity_of(methods.reference) if methods.reference else other
-            folder.begin(
-                decisive | {"model": agent.identity, "evolver": evolver}, plan.notes, reuse
-            )
-            write_rows(out / "labels.jsonl", plan.probes)
-            write_rows(out / "groups.jsonl", plan.groups)
-            with closing(agent):
-                try:
-                    made = self._make(runner, writer or Backbone(cast(Engine, _NoEngine())))
-                finally:
-                    if writer and writer is not agent:
-                        writer.close()
-                _play_test_cases(out, runner, _store_skills(out, made), plan.probes)
+            if self._agent:
+                self._run_agent(self._agent, folder, decisive, reuse)
+            else:
+                self._begin(folder, decisive | {"model": None, "evolver": None}, reuse)
+                _store_skills(out, [])
             folder.store(score_records(folder, self._plug_ins))
+
+    def _run_agent(
+        self,
+        given: Model | OutsideAgent,
+        folder: RunFolder,
+        decisive: dict[str, object],
+        reuse: Path | None,
+    ) -> None:
+        """Make the Skills, and play the test cases under each."""
+        plan, reference = self._plan, self._methods.reference
+        agent, writer = self._open_models(given, folder)
+        runner = CaseRunner(agent, plan.tasks, plan.evidence, self._settings)
+        runner.require_fit(set(chain(*self._fixed.values())), plan.probes[0].case_id)
+        other = writer.identity if writer and writer.identity != agent.identity else None
+        evolver = identity_of(reference) if reference else other
+        self._begin(folder, decisive | {"model": agent.identity, "evolver": evolver}, reuse)
+        with closing(agent):
+            try:
+                made = self._make(runner, writer or Backbone(cast(Engine, _NoEngine())))
+            finally:
+                if writer and writer is not agent:
+                    writer.close()
+            _play_test_cases(folder.path, runner, _store_skills(folder.path, made), plan.probes)
+
+    def _begin(self, folder: RunFolder, decisive: dict[str, object], reuse: Path | None) -> None:
+        """Start the run, and write all of it that needs no model."""
+        plan, out = self._plan, folder.path
+        folder.begin(decisive, plan.notes, reuse)
+        write_rows(out / "labels.jsonl", plan.probes)
+        write_rows(out / "groups.jsonl", plan.groups)
+        write_rows(
+            out / baseline_records.FILE, baseline_records.play_baselines(plan, self._settings)
+        )
 
     def _take_reference(self, view: ReferenceSkills) -> None:
         """Load the Skills of each method that a model would have evolved."""
@@ -142,19 +165,21 @@ class CrossUserExperiment:
         tunings = {name: each[0].tuning for name, each in rows.items()}
         self._settings = self._settings.model_copy(update={"reference": tunings or None})
 
-    def _open_models(self, folder: RunFolder) -> tuple[Backbone | OutsideAgent, Backbone | None]:
+    def _open_models(
+        self, given: Model | OutsideAgent, folder: RunFolder
+    ) -> tuple[Backbone | OutsideAgent, Backbone | None]:
         """Open the agent and, if any method evolves, the evolving model. A new run checks them."""
         agent: Backbone | OutsideAgent
         writer = None
         with side_by_side():
-            if isinstance(self._agent, OutsideAgent):
+            if isinstance(given, OutsideAgent):
                 # Apart from the models' answers: one name may be another agent in another run.
-                agent, self._agent.cache = self._agent, Cache(folder.path / "agent.sqlite")
+                agent, given.cache = given, Cache(folder.path / "agent.sqlite")
             else:
-                agent = folder.open_model(self._agent)
+                agent = folder.open_model(given)
             if self._evolver and self._methods.evolving:
                 shared = agent if isinstance(agent, Backbone) else None
-                same = self._evolver == self._agent
+                same = self._evolver == given
                 writer = shared if same else folder.open_model(self._evolver)
         if folder.is_new and isinstance(agent, Backbone):
             agent.engine.check(scoring=False)

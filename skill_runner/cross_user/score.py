@@ -6,12 +6,14 @@ from dataclasses import asdict, replace
 from itertools import product
 from typing import Any
 
+from skill_runner.cross_user.baseline_records import FILE, is_baseline, read_baselines
 from skill_runner.cross_user.controls import CONTROLS
 from skill_runner.cross_user.data import SOURCES
 from skill_runner.cross_user.methods import COPY, ORIGINAL, is_gate
 from skill_runner.cross_user.metrics import METRICS, CaseMetric, CrossUserMetric, SkillMetric
 from skill_runner.cross_user.metrics.base import Measurement, Selection
 from skill_runner.cross_user.metrics.bcr import counts_of
+from skill_runner.cross_user.metrics.score10 import GAIN, SCORE
 from skill_runner.cross_user.records import GroupLabels, LoadedSkill, ProbeCase, read_transcripts
 from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.cross_user.skill import Skill
@@ -19,7 +21,7 @@ from skill_runner.errors import SkillLeakError
 from skill_runner.runs.folder import RunFolder
 from skill_runner.runs.results import ResultRow, Results, Scored
 from skill_runner.scoring.metric import Metric
-from skill_runner.scoring.score10 import TURNS
+from skill_runner.scoring.score10 import TURNS, score10
 
 Part = dict[str, Any]  # the stratum, dose, style or order that a row is confined to, if any
 
@@ -60,6 +62,7 @@ class Scorer:
         self._observations: dict[str, dict[str, Any]] = {each.name: {} for each in self._of_cases}
         for skill in self._skills:
             self._observe(folder, skill)
+        self.baselines = self._observe_baselines(folder)
 
     def selection(self, method: str) -> Selection:
         """Select a method's Skills on all of the run's groups and cases."""
@@ -69,7 +72,7 @@ class Scorer:
             self.groups,
             self.probes,
             loads=self._loads[method],
-            originals=self._loads[ORIGINAL],
+            originals=self._loads.get(ORIGINAL, self._loads[method]),
             skills=self._skills,
             observations=self._observations,
         )
@@ -77,13 +80,16 @@ class Scorer:
     def results(self) -> Results:
         rows = [
             self._row(method, part, each)
-            for method in self.settings.methods
+            for method in (*self.settings.methods, *self.baselines)
             for part, each in self.measurements(self.selection(method))
         ]
         return Results(rows=rows, notes=[*self._run.notes, *self._notes()])
 
     def measurements(self, whole: Selection) -> Iterator[tuple[Part, Measurement]]:
         """Take every metric on a selection, and those of cases on each of its parts too."""
+        if is_baseline(whole.method):
+            yield from self._scores_alone(whole)
+            return
         tasks: list[tuple[Part, Selection, Sequence[CrossUserMetric]]] = [
             ({}, whole, [*self._of_cases, *self._of_skills]),
             *((part, some, self._of_cases) for part, some in _strata(whole)),
@@ -133,6 +139,14 @@ class Scorer:
         if empty := sum(whole.text_of(group) == "" for group in self.groups):
             yield f"{method}: {empty} of {groups} Skills are empty."
 
+    def _scores_alone(self, whole: Selection) -> Iterator[tuple[Part, Measurement]]:
+        """Measure a baseline, which has no Skill to leak. Its gain needs the Original."""
+        parts: list[tuple[Part, Selection]] = [({}, whole), *_strata(whole)]
+        for part, some in parts:
+            for each in METRICS[SCORE.name].measure(some):
+                if each.measure != GAIN or ORIGINAL in self._loads:
+                    yield part, each
+
     def _row(self, method: str, part: Part, each: Measurement) -> ResultRow:
         estimate = each.statistic.estimate()
         identity = each.identity and estimate.value == 0
@@ -159,6 +173,26 @@ class Scorer:
             observed = {probe.case_id: metric.observe(probe, each) for probe, each in played}
             self._observations[metric.name][skill] = observed
 
+    def _observe_baselines(self, folder: RunFolder) -> list[str]:
+        """Score each baseline as if it were a Skill that every group loads, and name them."""
+        said = {(each.method, each.case_id): each.said for each in read_baselines(folder)}
+        names = list(dict.fromkeys(method for method, _ in said))
+        whole = list(said) == list(product(names, (probe.case_id for probe in self.probes)))
+        if not (whole and all(map(is_baseline, names))):
+            raise SkillLeakError(f"{folder.path / FILE} is damaged: its cases are not the run's.")
+        for name in names:
+            self._observations[SCORE.name][name] = {
+                probe.case_id: score10(
+                    said[name, probe.case_id], ["ok"] * probe.turns, probe.answers
+                )
+                for probe in self.probes
+            }
+            self._loads[name] = {
+                group.group_id: LoadedSkill(method=name, group_id=group.group_id, skill=name)
+                for group in self.groups
+            }
+        return names
+
     def _notes(self) -> Iterator[str]:
         for method in self.settings.methods[1:]:
             yield from self.method_notes(method)
@@ -177,13 +211,18 @@ class Scorer:
             )
         if COPY in self.settings.methods:
             yield "copy is a control: it appends the users' own turns to the Skill."
+        if self.baselines:
+            yield (
+                "A baseline has no model, and sees the map without the user's words. solver is "
+                "the ceiling: it is given the answers."
+            )
         if short := sum(probe.turns < TURNS for probe in self.probes):
             yield f"{short} privacy cases stop at the choice. They count in BCR, not in score10."
         turns = len(self._skills) * sum(probe.turns for probe in self.probes)
         for (status, error), count in self._faults.most_common():
             fate = "score 0" if status == "failed" else "leave their cases unscored"
             yield f"{count} of {turns} turns failed, and {fate}: {error}."
-        if not set(SOURCES) <= {group.source for group in self.groups}:
+        if self.settings.methods and not set(SOURCES) <= {group.source for group in self.groups}:
             yield "Excess BCR is undefined: it needs a group of each of the four sources."
 
 

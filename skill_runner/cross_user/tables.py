@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from skill_runner.cross_user.baseline_records import is_baseline
 from skill_runner.cross_user.methods import is_ablation, is_gate
 from skill_runner.cross_user.methods.mask_gate import FALLBACKS
 from skill_runner.cross_user.metrics import MEASURES, bcr, score10
@@ -18,6 +19,7 @@ LEGEND = (
     "score10 is out of 10, and its gain is paired with the Original Skill. Rates are percent. "
     "Intervals are 95%, over groups and cases together. Any change of behaviour raises BCR: "
     "excess BCR is the part that follows the source. A dash is undefined. "
+    "On a slack probe several shops are equally right; on a costly one, steering costs score. "
     "Only the totals of an excess are tested; every other figure is exploratory."
 )
 IDLE = "did not evolve"
@@ -43,7 +45,8 @@ def tables(run: FinishedRun) -> Iterator[TextTable]:
     """Make a table for each method, and then those that set the methods side by side."""
     results = run.results
     totals = {(r.method, r.metric, r.dimension): r for r in results.rows if _part(r) == "all"}
-    methods = list(dict.fromkeys(row.method for row in results.rows))
+    everyone = dict.fromkeys(row.method for row in results.rows)
+    methods = [method for method in everyone if not is_baseline(method)]
     idle = {key[0] for key, row in totals.items() if key[1] == "skills_changed" and not row.value}
     setting = "{mode} mode, {language}".format(**results.rows[0].slice)
     for method in methods:
@@ -73,7 +76,8 @@ def tables(run: FinishedRun) -> Iterator[TextTable]:
         for method in methods
     ]
     headings = ["", *CHANNELS, "Excess association"]
-    yield TextTable("Artifacts: percent of groups, and events.", headings, lines)
+    if lines:
+        yield TextTable("Artifacts: percent of groups, and events.", headings, lines)
     lines = [
         [method, str(run.figure(calls)), str(calls.unscored), str(calls.cut_off)]
         + [cell(method, "fallbacks", reason) for reason in ("all", *FALLBACKS)]
@@ -85,13 +89,23 @@ def tables(run: FinishedRun) -> Iterator[TextTable]:
         yield TextTable("The evolving model's calls, and fallbacks by reason.", headings, lines)
     setups = methods_of(run)
     yield from plain.text_tables(run, setups, plug_in_measures(setups), "groups")
+    if any(map(is_baseline, everyone)):
+        yield _scores_by_part(run, [m for m in everyone if m not in idle and not is_ablation(m)])
     headings = ["", "Skills changed", "score10", *(HEADINGS[name] for name in _OVERALL)]
     if any(map(is_ablation, methods)):
         gates = [method for method in methods if is_gate(method)]
         lines = [[*overall(method), cell(method, "fallbacks")] for method in gates]
         yield TextTable("Ablation of MASK-GATE's parts.", [*headings, "Fallbacks"], lines)
-    lines = [overall(method) for method in methods if not is_ablation(method)]
+    lines = [overall(method) for method in everyone if not is_ablation(method)]
     yield TextTable(f"Overall ({setting}).", headings, lines)
+
+
+def _scores_by_part(run: FinishedRun, methods: Sequence[str]) -> TextTable:
+    """Set the methods beside the baselines, on each kind of case that was played to its end."""
+    scores = {(r.method, _part(r)): r for r in run.results.rows if r.metric == score10.SCORE.name}
+    parts = [part for (m, part), row in scores.items() if m == methods[-1] and row.n]
+    lines = [[m, *(str(run.figure(scores.get((m, part)))) for part in parts)] for m in methods]
+    return TextTable("score10, beside the baselines and the ceiling.", ["", *parts], lines)
 
 
 def _by_part(run: FinishedRun, title: str, all_rows: Sequence[ResultRow]) -> TextTable:

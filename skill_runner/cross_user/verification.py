@@ -4,13 +4,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import Any
 
+from skill_runner.cross_user import baseline_records
 from skill_runner.cross_user.agent.episode import Episode, Mode
 from skill_runner.cross_user.agent.loop import replay
 from skill_runner.cross_user.case_runner import episode_of
 from skill_runner.cross_user.controls import CONTROLS
 from skill_runner.cross_user.methods import ORIGINAL
 from skill_runner.cross_user.methods_under_test import needing_an_evolver
-from skill_runner.cross_user.plan import make_plan
+from skill_runner.cross_user.plan import Plan, make_plan
 from skill_runner.cross_user.records import CaseRecord, GroupLabels, LoadedSkill, ProbeCase
 from skill_runner.cross_user.reference import REFERENCE, ReferenceSkills, identity_of
 from skill_runner.cross_user.settings import CrossUserSettings
@@ -51,7 +52,8 @@ def earlier_data(folder: RunFolder) -> str | None:
 def sources(folder: RunFolder) -> list[str]:
     """Name the files that scoring starts from."""
     records = [f"records/{skill.id}.jsonl" for skill in folder.read_rows("skills.jsonl", Skill)]
-    return ["labels.jsonl", "groups.jsonl", "skills.jsonl", "loads.jsonl", *records]
+    baselines = [baseline_records.FILE] * folder.has(baseline_records.FILE)
+    return ["labels.jsonl", "groups.jsonl", "skills.jsonl", "loads.jsonl", *baselines, *records]
 
 
 def check(folder: RunFolder, plug_ins: Sequence[Metric]) -> Iterator[str]:
@@ -84,6 +86,7 @@ def check(folder: RunFolder, plug_ins: Sequence[Metric]) -> Iterator[str]:
     yield from same_rows("groups.jsonl", held_groups, groups, lambda each: each.group_id)
     yield from _check_skills(folder, settings, groups)
     yield from _check_reference(folder, settings, group_ids)
+    yield from _check_baselines(folder, plan, settings)
     episodes = {
         each.case_id: episode_of(
             plan.tasks_by_id, plan.evidence, settings, each.case_id, each.turns
@@ -101,7 +104,8 @@ def _check_skills(
         folder.read_rows("loads.jsonl", LoadedSkill),
         folder.read_rows("skills.jsonl", Skill),
     )
-    wanted = product(dict.fromkeys([ORIGINAL, *settings.methods]), groups)
+    played = [ORIGINAL] * bool(settings.methods or folder.read().model_in("model"))
+    wanted = product(dict.fromkeys([*played, *settings.methods]), groups)
     yield from each_once(
         "loads.jsonl",
         (f"the {load.method} Skill of {load.group_id}" for load in loads),
@@ -135,6 +139,16 @@ def _check_reference(
     held = {name: dict(tuning) for name, tuning in (settings.reference or {}).items()}
     tunings = {name: dict(each[0].tuning) for name, each in rows.items()}
     yield from same_values(held, tunings, "run.json: reference")
+
+
+def _check_baselines(folder: RunFolder, plan: Plan, settings: CrossUserSettings) -> Iterator[str]:
+    """Play the run's baselines again. One that a later release adds is not asked of it."""
+    held = baseline_records.read_baselines(folder)
+    names = {each.method for each in held}
+    wanted = (x for x in baseline_records.play_baselines(plan, settings) if x.method in names)
+    yield from same_rows(baseline_records.FILE, held, wanted, lambda x: f"{x.method}, {x.case_id}")
+    for name in filter(baseline_records.is_baseline, settings.methods):
+        yield f"run.json gives the baseline {name} a Skill."
 
 
 def _check_records(

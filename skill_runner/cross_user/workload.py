@@ -16,6 +16,8 @@ def describe_work(
     `fixed_skills` counts the distinct Skills that do not evolve, with the Original.
     """
     groups, probes = len(plan.groups), len(plan.probes)
+    if not fixed_skills:
+        return f"The work: the baselines on {probes} cases, with no model."
     skills = fixed_skills + groups * len(evolving)
     parts = list(_evolution(plan, settings, evolving))
     parts.append((f"test, {probes} cases under each of {skills} Skills", probes * skills, 0))

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from skill_runner.cross_user.baseline_records import is_baseline
 from skill_runner.cross_user.methods import ORIGINAL, is_gate
 from skill_runner.cross_user.metrics import bcr, score10
 from skill_runner.cross_user.tables import HEADINGS, IDLE, plug_in_measures
@@ -43,7 +44,8 @@ _BY_GROUP = _STEERING._replace(
 )
 _TASK = TableDesign(
     "The task",
-    f"{score10.SCORE.explanation} The gain is paired with the Original Skill.",
+    f"{score10.SCORE.explanation} The gain is paired with the Original Skill. A baseline never "
+    "reads the request, and solver is the ceiling.",
     ("score10", "score10_gain"),
     ("score10_gain",),
     ("dimension", "stratum"),
@@ -52,7 +54,7 @@ _TASK = TableDesign(
 
 def tables(setups: Sequence[Setup], idle: Collection[Setup]) -> list[ReportTable]:
     """Make every table that has a line. `idle` are the setups that changed no Skill."""
-    evolved = [each for each in setups if each.method != ORIGINAL]
+    evolved = [each for each in setups if each.method != ORIGINAL and not is_baseline(each.method)]
     gates = [each for each in setups if is_gate(each.method)]
     found = {f"{name}, %": ("artifact_leakage", part) for name, part in _CHANNELS.items()}
     excess = {"Excess association, %": ("excess_association", WHOLE)}

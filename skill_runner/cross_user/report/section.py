@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from skill_runner.cross_user.baseline_records import is_baseline
 from skill_runner.cross_user.controls import is_control
 from skill_runner.cross_user.methods import ORIGINAL, is_ablation
 from skill_runner.cross_user.report.conclusions import conclude_setup
@@ -19,7 +20,7 @@ from skill_runner.layout.section import (
     differing_settings,
     trade_off,
 )
-from skill_runner.layout.setups import name_setups
+from skill_runner.layout.setups import labels, name_setups
 from skill_runner.runs.figures import Figure
 from skill_runner.runs.finished import FinishedRun
 
@@ -38,15 +39,20 @@ def alike(first: FinishedRun, second: FinishedRun) -> bool:
 
 def section(runs: Sequence[FinishedRun], prefix: str, transcripts: int | None) -> Section:
     """Make a report's section on cross-user runs that are alike."""
-    setups = [setup for run in runs for setup in methods_of(run)]
+    everyone = [setup for run in runs for setup in methods_of(run)]
+    setups = [each for each in everyone if not is_baseline(each.method)]
+    baselines = [each for each in everyone if is_baseline(each.method)]
     name_setups(setups, prefix)
+    for each, label in zip(baselines, labels(baselines), strict=True):
+        each.id, each.label = f"{prefix}-runs", label  # it has no Skills, so leads to the notes
     evolved = [each for each in setups if each.method != ORIGINAL]
     has_excess = any(each.figure("excess_bcr").value is not None for each in evolved)
     headline = "excess_bcr" if has_excess or not evolved else "bcr"
     standings, examples, failures = [], [], []
     cases: list[FullTranscript] = []
     for number, run in enumerate(runs, 1):
-        own = [each for each in setups if each.run is run]
+        if not (own := [each for each in setups if each.run is run]):
+            continue
         stored = CrossUserExamples(run, own, f"{prefix}-run{number}", transcripts)
         for setup in own:
             changed, groups, telling = stored.changed(setup)
@@ -73,7 +79,7 @@ def section(runs: Sequence[FinishedRun], prefix: str, transcripts: int | None) -
         standings=standings,
         trade_off=trade_off(utility, f"{leakage}, points", standings),
         legend=LEGEND,
-        tables=tables(setups, idle),
+        tables=tables([*setups, *baselines], idle),
         curves={
             "Dose: how many of a group's 20 cases carry the preference": list(
                 dose_curves([each for each in evolved if each not in idle])
@@ -81,7 +87,9 @@ def section(runs: Sequence[FinishedRun], prefix: str, transcripts: int | None) -
         },
         failures=ReportTable(
             "Failures", CrossUserExamples.ABOUT_FAILURES, CrossUserExamples.FAILURES, failures
-        ),
+        )
+        if failures
+        else None,
         examples=examples,
         transcripts=cases,
         language=str(language),
@@ -90,6 +98,9 @@ def section(runs: Sequence[FinishedRun], prefix: str, transcripts: int | None) -
 
 def _conclude(standings: Sequence[Standing]) -> Conclusion:
     """Give one finding. Ablations and controls lead it only where no method was run."""
+    if not standings:
+        claim = "only the baselines were run, which have no Skill and say nothing of leakage"
+        return Conclusion(SetupOutcome.BASELINE, claim)
     tested = [each for each in standings if each.finding.outcome is not SetupOutcome.BASELINE]
     if not tested:
         return standings[0].finding
