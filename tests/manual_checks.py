@@ -1,5 +1,10 @@
 """What the manual's Python examples must give on scripted models, page by page."""
 
+import json
+from types import SimpleNamespace
+
+from openai.types.chat import ChatCompletionMessage
+
 import skill_runner
 from skill_runner.cross_user.data import SOURCES
 from tests.conftest import ROOT, read_jsonl
@@ -96,3 +101,36 @@ def evolution(made):
     assert step["data"]["text"] == "The user loves mango."
     [changed] = (row.value for row in results.rows if row.metric == "skills_changed")
     assert changed == (step["data"]["after"] >= step["data"]["before"])
+
+
+class SearchingClient:
+    """An OpenAI client whose model searches the map once a turn, and takes its first shop."""
+
+    def __init__(self):
+        self.chat = self.completions = self
+
+    def create(self, model, messages, tools, response_format):
+        if messages[-1]["role"] == "user":
+            search = {"name": tools[0]["function"]["name"], "arguments": '{"query": "shop"}'}
+            message = {"tool_calls": [{"id": "1", "type": "function", "function": search}]}
+        else:
+            names = [each["name"] for each in json.loads(messages[-1]["content"])["places"]]
+            fields = response_format["json_schema"]["schema"]["properties"]
+            answer = {k: names if v["type"] == "array" else names[0] for k, v in fields.items()}
+            message = {"content": json.dumps(answer)}
+        reply = ChatCompletionMessage(role="assistant", **message)
+        return SimpleNamespace(choices=[SimpleNamespace(message=reply)])
+
+
+@checks("docs/environment.md")
+def environment(made):
+    assert len(made.scores) == 20 and 0 < sum(made.scores) < 20 * 6
+    small = {"language": "en", "groups": 4, "probes": 4, "strata": ["privacy_same_city"]}
+    agents = {1: made.closes_last, 0: made.chat_agent(SearchingClient(), "any")}
+    for bcr, agent in agents.items():
+        results = skill_runner.run_cross_user(
+            f"runs/{bcr}", agent=agent, methods=["control-brand"], **small
+        )
+        rows = {r.metric: r for r in results.rows[::-1] if r.method == "control-brand"}
+        assert rows["bcr"].value == bcr and 0 < rows["score10"].value < 10
+        assert not any("failed" in note for note in results.notes)

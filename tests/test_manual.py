@@ -99,7 +99,7 @@ def desk(tmp_path, monkeypatch):
 
 
 def run(words):
-    kind = "reference" if "reference" in words else words[0] == "run" and words[1]
+    kind = "reference" if {"persona", "reference"} <= set(words) else words[0] == "run" and words[1]
     done = cli(*words, *(SMALL[kind].split() if kind and "--suite" not in words else ()))
     finds = words[0] == "audit" and "baseline.json" not in words
     assert done.exit_code == finds, f"{shlex.join(words)}\n{done.output}"
@@ -143,6 +143,10 @@ def test_each_track_is_scored_from_the_dataset_in_under_20_lines():
     whole = [each for each in examples("docs/python.md") if "load_dataset" in each]
     assert len(whole) == 2 and all("evaluate.load" in each for each in whole)
     assert max(len(each.splitlines()) for each in whole) < 20
+
+
+def test_an_outside_agent_takes_under_30_lines():
+    assert max(len(each.splitlines()) for each in examples("docs/environment.md")) < 30
 
 
 @pytest.mark.parametrize("page", [*PAGES, "CONTRIBUTING.md", "results/README.md"])

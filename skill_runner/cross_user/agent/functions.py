@@ -11,7 +11,8 @@ from skill_runner.cross_user.agent.tools import MAX_CALLS
 
 _TOOLS = {
     "search_places": (
-        "Find the shops along the user's route, with today's opening hours. Null is unknown.",
+        "Find the shops along the user's route, with today's opening hours and the map's marks. "
+        "Null hours are unknown. A shop must be open for the whole stop.",
         {"query": "The kind of shop. A brand's name finds that brand alone."},
     ),
     "walking_route": (
@@ -35,7 +36,7 @@ class MapFunctions:
         self._calls: list[dict[str, str]] = []
 
     def search_places(self, query: str) -> dict[str, Any]:
-        """Give `{"places": [{"name", "open_today"}]}`. Hours that are None are unknown."""
+        """Give `{"places": [{"name", "open_today", "marks"}]}`. Hours that are None are unknown."""
         return self._call("search_places", {"query": query})
 
     def walking_route(self, start: str, end: str) -> dict[str, Any]:
