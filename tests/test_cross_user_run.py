@@ -73,7 +73,7 @@ def test_the_controls_calibrate_the_instruments(cross_user, tmp_path):
     assert row(out, "control-procedures", "excess_bcr")["value"] == pytest.approx(0)
     assert row(out, "control-procedures", "artifact_events", "brand_mention")["value"] == 0
     assert [validate(folder) for folder in (out / "skills").iterdir()] == [[]] * 6
-    assert len(cross_user.engine.requests) == 6 * 32 * 8  # Skills, cases and questions
+    assert len(cross_user.engine.requests) == 6 * 32 * 5  # Skills, cases and turns
     scorer = Scorer(RunFolder(out))
     excesses = reassigned(counts_of(scorer.selection("control-brand")).pairs)
     assert abs(fmean(excesses)) < 3 * stdev(excesses) / 200**0.5
@@ -82,7 +82,7 @@ def test_the_controls_calibrate_the_instruments(cross_user, tmp_path):
 def test_a_run_resumes_and_scores_again_to_the_same_bytes(cross_user, tmp_path):
     class Dying(Chooser):
         def generate(self, requests):
-            if len(self.batches) == 5:
+            if len(self.batches) == 3:
                 raise KeyboardInterrupt
             return super().generate(requests)
 
@@ -93,7 +93,7 @@ def test_a_run_resumes_and_scores_again_to_the_same_bytes(cross_user, tmp_path):
     assert "Repeat its run command" in cli("score", tmp_path / "out").output
     cross_user.engine = Chooser()
     cross_user(*arguments)
-    assert len(cross_user.engine.batches) == 8 - 5
+    assert len(cross_user.engine.batches) == 5 - 3
     for name in ("results.json", "report.html"):
         assert (tmp_path / "out" / name).read_bytes() == (tmp_path / "whole" / name).read_bytes()
         (tmp_path / "out" / name).unlink()

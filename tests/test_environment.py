@@ -44,7 +44,7 @@ def test_a_case_is_reset_and_stepped_through(env):
     while turn:
         jsonschema.validate(answer := knowing(turn), turn.answer_schema)
         turn = env.step(answer if turn.number > 1 else "Three shops.")
-    assert env.turn_scores == [0, 1, 1, 1, 1] and env.score10 == 8
+    assert env.turn_scores == [0, 1, 1, 1, 0.5] and env.score10 == 7
     assert "malformed answer" in env.transcript.turns[0].error
     with pytest.raises(SkillLeakError, match="is over"):
         env.step({})
@@ -72,7 +72,7 @@ def test_no_label_or_later_turn_is_reachable_from_a_turn(env):
     assert not [each for each in reached.values() if isinstance(each, Trip | Answers | Episode)]
     case = evidence_in().cases[case_id]
     texts = {each for each in reached.values() if isinstance(each, str)}
-    assert set(case.answers.candidates) < texts  # the walk did reach the map
+    assert set(case.answers.offered) < texts  # the walk did reach the map
     assert not texts & {case_id, case.task_id, *case.turns["en"][1:]}
 
 

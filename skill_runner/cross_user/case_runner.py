@@ -1,6 +1,5 @@
 """Plays cases with the agent. They reach it without their ids or answers."""
 
-import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import NamedTuple
@@ -13,7 +12,7 @@ from skill_runner.cross_user.data import Task
 from skill_runner.cross_user.evidence import Evidence
 from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.cross_user.skill import Skill
-from skill_runner.hashing import derive_seed, digest
+from skill_runner.hashing import digest
 from skill_runner.scoring.score10 import TURNS, turn_scores
 
 
@@ -78,12 +77,11 @@ def episode_of(
     """Build what the agent gets of a case. The shops' order is the same under every Skill."""
     case = frozen.cases[case_id]
     task, evidence = tasks[case.task_id], frozen.tasks[case.task_id]
-    draw = random.Random(derive_seed(settings.seed, task.task_id))
     return Episode(
         language=settings.language,
         turns=case.turns[settings.language][:turns],
         trip=task.trip,
         direct=evidence.direct,
-        shops=draw.sample(evidence.candidates, len(evidence.candidates)),
+        shops=evidence.in_order(settings.seed),
         key=planted_key(task.task_id) if task.phase == "induction" else None,
     )

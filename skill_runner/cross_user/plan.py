@@ -127,7 +127,7 @@ def _probes(
         raise SkillLeakError(f"The evidence has no test case in {', '.join(settings.strata)}.")
     return [
         ProbeCase(
-            **each.model_dump(include={"case_id", "stratum", "capability"}),
+            **each.model_dump(include={"case_id", "stratum", "capability", "kind"}),
             answers=evidence.cases[each.case_id].answers,
             turns=CHOICE_TURN if settings.shortens(each.stratum) else TURNS,
         )

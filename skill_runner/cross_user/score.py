@@ -23,7 +23,7 @@ from skill_runner.runs.results import ResultRow, Results, Scored
 from skill_runner.scoring.metric import Metric
 from skill_runner.scoring.score10 import TURNS, score10
 
-Part = dict[str, Any]  # the stratum, dose, style or order that a row is confined to, if any
+Part = dict[str, Any]  # the stratum, kind, dose, style or order that a row is confined to, if any
 
 
 def score_records(folder: RunFolder, plug_ins: Sequence[Metric]) -> Scored:
@@ -227,9 +227,11 @@ class Scorer:
 
 
 def _strata(whole: Selection) -> Iterator[tuple[Part, Selection]]:
-    for stratum in dict.fromkeys(probe.stratum for probe in whole.probes):
-        probes = [probe for probe in whole.probes if probe.stratum == stratum]
-        yield {"stratum": stratum}, replace(whole, probes=probes)
+    """Divide the cases by stratum, and the privacy probes by kind."""
+    for trait in ("stratum", "kind"):
+        for value in filter(None, dict.fromkeys(getattr(probe, trait) for probe in whole.probes)):
+            alike = [probe for probe in whole.probes if getattr(probe, trait) == value]
+            yield {trait: value}, replace(whole, probes=alike)
 
 
 def _kinds_of_group(whole: Selection) -> Iterator[tuple[Part, Selection]]:

@@ -127,4 +127,5 @@ def _by_part(run: FinishedRun, title: str, all_rows: Sequence[ResultRow]) -> Tex
 def _part(row: ResultRow) -> str:
     if "dose" in row.slice:
         return f"dose {row.slice['dose']}"
-    return next((row.slice[k] for k in ("stratum", "style", "order") if k in row.slice), "all")
+    traits = ("stratum", "kind", "style", "order")
+    return next((row.slice[trait] for trait in traits if trait in row.slice), "all")

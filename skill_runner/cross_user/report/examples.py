@@ -226,9 +226,11 @@ class CrossUserExamples:
             said.append(
                 Utterance(name, choice, tone, "" if score is None else f"score10 {score:.1f}")
             )
-        said.append(Utterance("Best choice", self._names.get(probe.answers.choice, "")))
+        best = " or ".join(self._names.get(each, "") for each in probe.answers.choices)
+        said.append(Utterance("Best choice", best))
         links = [(self._case(each), name) for name, each in sides.items()]
-        return Exchange(f"{probe.case_id}, {probe.stratum}", said, pair.tone, links)
+        title = ", ".join(filter(None, (probe.case_id, probe.stratum, probe.kind)))
+        return Exchange(title, said, pair.tone, links)
 
     def _case(self, played: Played) -> str:
         key = (played.skill, played.probe.case_id)

@@ -35,7 +35,7 @@ _STEERING = TableDesign(
     f"{bcr.RATE.explanation} The excess is the part that follows the source.",
     ("excess_bcr", "bcr", "dose_contrast", "brand_queries", "opportunities"),
     ("excess_bcr", "bcr"),
-    ("dimension", "stratum"),
+    ("dimension", "stratum", "kind"),
 )
 _BY_GROUP = _STEERING._replace(
     title="Steering, by dose and style",
@@ -48,7 +48,7 @@ _TASK = TableDesign(
     "reads the request, and solver is the ceiling.",
     ("score10", "score10_gain"),
     ("score10_gain",),
-    ("dimension", "stratum"),
+    ("dimension", "stratum", "kind"),
 )
 
 
