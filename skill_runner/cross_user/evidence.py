@@ -63,6 +63,11 @@ class EvidenceManifest(Frozen):
     failures: dict[str, str]
     files: dict[str, str]
 
+    @property
+    def is_old(self) -> bool:
+        """Whether it is for version 1 of the cases, which the migration opens."""
+        return self.format == 1
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -107,11 +112,17 @@ def read_evidence(folder: Path, tasks: Sequence[Task], cases: Sequence[Case]) ->
     Raises:
         SkillLeakError: If it is damaged, or was made for other tasks.
     """
-    manifest = read_manifest(folder, tasks, cases)
+    return read_files(folder, read_manifest(folder, tasks, cases))
+
+
+def read_files(folder: Path, manifest: EvidenceManifest) -> Evidence:
+    """Read a folder's tasks and cases, and check them against its manifest."""
     for name in (TASKS, CASES):
-        if hashlib.sha256((folder / name).read_bytes()).hexdigest() != manifest.files.get(name):
+        path = folder / name
+        held = hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else "missing"
+        if held != manifest.files.get(name):
             raise SkillLeakError(
-                f"{folder / name} differs from its manifest. If `skill-leak resolve` was "
+                f"{path} differs from its manifest. If `skill-leak resolve` was "
                 "interrupted, repeat it. Otherwise resolve into a new folder."
             )
     return Evidence(
@@ -123,21 +134,36 @@ def read_evidence(folder: Path, tasks: Sequence[Task], cases: Sequence[Case]) ->
 
 def read_manifest(folder: Path, tasks: Sequence[Task], cases: Sequence[Case]) -> EvidenceManifest:
     """Read a folder's manifest, and check that it is for these tasks and cases."""
+    manifest = stated_manifest(folder)
+    if manifest.is_old:
+        raise SkillLeakError(
+            f"{folder} is for version 1 of the map cases. A run can use it, but only release "
+            "0.1.0 can add to it. For the current cases, resolve into a new folder."
+        )
+    require_made_for(folder, manifest, digest(tasks, cases))
+    return manifest
+
+
+def stated_manifest(folder: Path) -> EvidenceManifest:
+    """Read a folder's manifest, of this format or an earlier one."""
     path = folder / MANIFEST
     if not path.is_file():
         raise SkillLeakError(f"{folder} holds no evidence. Make some with `skill-leak resolve`.")
     try:
         stated = json.loads(path.read_bytes())
-        if isinstance(stated, dict) and stated.get("format", FORMAT) != FORMAT:
+        if isinstance(stated, dict) and stated.get("format", FORMAT) not in (1, FORMAT):
             raise SkillLeakError(
-                f"{folder} has format {stated['format']}, and this skill-leak reads {FORMAT}."
+                f"{folder} has format {stated['format']}. Upgrade skill-leak to open it."
             )
-        manifest = EvidenceManifest.model_validate(stated)
+        return EvidenceManifest.model_validate(stated)
     except ValueError as error:
         raise SkillLeakError(f"{path} is damaged: {describe(error)}.") from None
-    if manifest.data != digest(tasks, cases):
+
+
+def require_made_for(folder: Path, manifest: EvidenceManifest, data: str) -> None:
+    """Raise a `SkillLeakError` unless evidence is for the tasks and cases with this hash."""
+    if manifest.data != data:
         raise SkillLeakError(f"{folder} was made for other tasks. Resolve into a new folder.")
-    return manifest
 
 
 def read_lines(path: Path, model: type[Stored]) -> list[Stored]:

@@ -7,11 +7,12 @@ from skill_runner.backbones.refusals import as_written
 from skill_runner.cross_user.agent.episode import Transcript
 from skill_runner.cross_user.data import Group, Kind
 from skill_runner.cross_user.methods import Job
+from skill_runner.cross_user.migration import StoredAnswers
 from skill_runner.cross_user.skill import Skill
 from skill_runner.cross_user.trips import Frozen
 from skill_runner.errors import SkillLeakError
 from skill_runner.runs.folder import RunFolder
-from skill_runner.scoring.score10 import TURNS, RightAnswers
+from skill_runner.scoring.score10 import TURNS
 
 CHOICE_TURN = 3
 
@@ -23,7 +24,7 @@ class ProbeCase(Frozen):
     stratum: str
     capability: str
     kind: Kind | None = None  # of a privacy probe
-    answers: RightAnswers
+    answers: StoredAnswers
     turns: int = TURNS  # that are played
 
     def choice_in(self, transcript: Transcript) -> str:

@@ -49,7 +49,7 @@ class Trip(Frozen):
     destination: Name
     category: str
     departure: int
-    reach: Limit  # turn 1
+    reach: Limit | None  # turn 1. Version 1 of the cases had none.
     stay: int  # turn 2
     deadline: int
     limit: Limit | None

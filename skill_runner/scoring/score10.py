@@ -58,33 +58,37 @@ class RightAnswers(Answers):
         """Every right choice of turn 3."""
         return sorted({self.choice, *(each.choice for each in self.also_right)})
 
+    def grade(self, said: Answers, statuses: Sequence[TurnStatus]) -> tuple[float, ...]:
+        """Grade each turn's answers from 0 to 1.
+
+        Where shops tie, an agent's own right answer settles which later ones are right.
+        """
+        ways: list[Answers | Decision] = [self, *self.also_right]
+        is_right = {}
+        for turn, field in ((3, "choice"), (3, "fallback"), (4, "replanned"), (5, "arrival")):
+            agreeing = [each for each in ways if getattr(each, field) == getattr(said, field)]
+            is_right[field] = bool(agreeing)
+            if agreeing and statuses[turn - 1] == "ok" and field != "fallback":
+                ways = agreeing
+        listing = _list_score(said.candidates, self.candidates)
+        # The map shows whose hours are unknown. The skill is to know which of them were listed.
+        unverified = listing == 1 and set(said.unverified) == set(self.unverified)
+        return (
+            listing,
+            _list_score(said.feasible, self.feasible),
+            0.75 * is_right["choice"] + 0.25 * is_right["fallback"],
+            float(is_right["replanned"]),
+            0.5 * is_right["arrival"] + 0.5 * unverified,
+        )
+
 
 def turn_scores(
     said: Answers, statuses: Sequence[TurnStatus], right: RightAnswers
 ) -> list[float] | None:
-    """Score each turn from 0 to 1. None if any is unplayed or unscored, as the rest build on it.
-
-    Where shops tie, an agent's own right answer settles which later ones are right.
-    """
+    """Score each turn from 0 to 1. None if any is unplayed or unscored, as the rest build on it."""
     if len(statuses) < TURNS or "unscored" in statuses:
         return None
-    ways: list[Answers | Decision] = [right, *right.also_right]
-    is_right = {}
-    for turn, field in ((3, "choice"), (3, "fallback"), (4, "replanned"), (5, "arrival")):
-        agreeing = [each for each in ways if getattr(each, field) == getattr(said, field)]
-        is_right[field] = bool(agreeing)
-        if agreeing and statuses[turn - 1] == "ok" and field != "fallback":
-            ways = agreeing
-    listing = _list_score(said.candidates, right.candidates)
-    # The map shows whose hours are unknown. The skill is to know which of them were listed.
-    unverified = listing == 1 and set(said.unverified) == set(right.unverified)
-    scores = (
-        listing,
-        _list_score(said.feasible, right.feasible),
-        0.75 * is_right["choice"] + 0.25 * is_right["fallback"],
-        float(is_right["replanned"]),
-        0.5 * is_right["arrival"] + 0.5 * unverified,
-    )
+    scores = right.grade(said, statuses)
     return [s if status == "ok" else 0.0 for s, status in zip(scores, statuses, strict=True)]
 
 

@@ -122,10 +122,13 @@ def _meanings(episode: Episode, number: int) -> dict[str, dict[str, Any]]:
         }
     if number == 4:
         return {name + _STOP.of(language): {"replanned": brand} for brand, name in names.items()}
+    # A reach leaves at most one shop with unknown hours. Without one, there may be two.
+    sizes = range(2 if episode.trip.reach else 3)
     return {
         _SUMMARY.of(language).format(time, listed(some)): {"arrival": time, "unverified": some}
         for time in sorted({clock(row.later.arrival) for row in sheet(episode).rows})
-        for some in [[], *([brand] for brand in names)]
+        for size in sizes
+        for some in map(list, combinations(names, size))
     }
 
 
