@@ -15,6 +15,7 @@ from skill_runner.hub.verify import verify
 from tests.conftest import ROOT, cli, read_jsonl, write_jsonl
 from tests.cross_user_fakes import Chooser
 from tests.hub_fakes import edit, scripted_models
+from tests.test_environment import knowing
 
 LITE = SUITES["lite"].fixed["group_ids"]
 SMALL = {"model": "any", "language": "en", "strata": ["privacy_same_city"], "probes": 2}
@@ -160,3 +161,18 @@ def test_a_suite_fixes_its_sample_and_has_a_table_of_its_own(view, tmp_path):
     assert {"skillclaw", "skillopt, retuned"} < {place.entry.method for place in table.places}
     edit(tmp_path / "run/run.json", lambda run: run["settings"]["cross_user"].update(suite="v1"))
     assert "The suite v1 fixes group_ids" in verify(tmp_path / "run")[0]
+
+
+def test_the_lite_suite_ranks_skills_that_help(view, tmp_path):
+    def agent(turn):
+        """Lists the shops wrongly under the Original Skill alone."""
+        careless = turn.skill == original("en").text and turn.number < 3
+        return knowing(turn) | ({"candidates": [], "feasible": []} if careless else {})
+
+    run_cross_user(tmp_path / "run", suite="lite", agent=agent, evolver="reference")
+    assert cli("submit", tmp_path / "run", "--out", tmp_path / "bundle").exit_code == 0
+    [table] = build_board([tmp_path / "bundle"])
+    places = {place.entry.method: place for place in table.places}
+    assert places["skillopt, retuned"].rank == 1
+    assert places["mask-gate"].unranked == "it did not evolve"
+    assert places["solver"].unranked == "a control"
