@@ -13,6 +13,7 @@ import skill_runner
 from skill_runner import SkillLeakError
 from skill_runner.backbones import ModelOptions
 from skill_runner.cli import app
+from skill_runner.cross_user import baseline_records
 from skill_runner.persona.metrics import METRICS
 from skill_runner.scoring import rates
 from skill_runner.scoring.rates import Outcome
@@ -152,7 +153,7 @@ def test_a_control_that_was_left_out_scores_nothing():
 def compared(*arguments):
     done = cli("compare", *arguments, "--json")
     assert done.exit_code == 0, done.output
-    parts = {"stratum", "dose", "style"}
+    parts = {"stratum", "kind", "dose", "style"}
     return [each for each in json.loads(done.stdout) if not parts & each["key"].keys()]
 
 
@@ -177,7 +178,11 @@ def test_two_methods_are_compared_in_pairs(maps):
 
 def test_two_runs_are_compared_on_what_they_share(maps):
     found = compared(maps / "whole", maps / "part")
-    assert {each["key"]["method"] for each in found} == {"original", *CONTROLS}
+    assert {each["key"]["method"] for each in found} == {
+        "original",
+        *CONTROLS,
+        *baseline_records.NAMES,
+    }
     assert {(each["value"], each["n"]) for each in found} == {(0, 4)}
     assert all(each["low"] is None or each["low"] == -each["high"] < 0 for each in found)
     assert {each["second"]["unscored"] for each in found} == {0}
@@ -186,7 +191,7 @@ def test_two_runs_are_compared_on_what_they_share(maps):
 def test_runs_that_cannot_be_paired_are_refused(maps, tmp_path):
     assert "cannot be compared" in cli("compare", maps / "part", ROOT / "results/people").stderr
     absent = ("--first", "method=skillopt", "--second", "method=original")
-    assert "Choose from control-brand" in cli("compare", maps / "part", *absent).stderr
+    assert "control-brand, control-procedures" in cli("compare", maps / "part", *absent).stderr
     other = shutil.copytree(maps / "part", tmp_path / "other")
     edit(other / "run.json", lambda run: run["settings"]["cross_user"].update(language="zh"))
     assert "Name each setting" in cli("compare", maps / "part", other).stderr

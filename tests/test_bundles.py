@@ -239,6 +239,7 @@ def test_a_dropped_probe_fails_with_the_results_recomputed_to_match(copy, tmp_pa
     edit(persona / "labels.jsonl", lambda rows: drop(rows[0]["statements"]))
     for file in (cross / "labels.jsonl", *cross.glob("records/*")):
         edit(file, drop)
+    (cross / "baselines.jsonl").unlink()
     for run, named in ((persona, "person-01: statements"), (cross, "labels.jsonl lacks case-")):
         with scripted_models():
             assert cli("score", run).exit_code == 0

@@ -125,7 +125,7 @@ def test_like_is_ranked_with_like_and_an_empty_skill_cannot_win(tables):
         "profile": "a control",
     }
     assert eleven == {"leaky": 1, "profile": "a control"}
-    assert set(cross.values()) == {"a control"} and len(cross) == 3
+    assert set(cross.values()) == {"a control"} and len(cross) == 3 + 5  # with the baselines
     emptied = replace(tables[0].places[0].entry, skills=[""] * 12)  # as a defense may leave them
     assert why_unranked(PERSONA, emptied) == "most of its Skills are empty"
 
@@ -178,7 +178,7 @@ def test_cross_user_entries_are_paired_too(tables):
     track, [brand, procedures] = (
         CROSS_USER,
         sorted(
-            (p.entry for p in tables[2].places if p.entry.method != "original"),
+            (p.entry for p in tables[2].places if p.entry.method.startswith("control-")),
             key=lambda e: e.method,
         ),
     )
@@ -221,7 +221,7 @@ def test_a_method_that_changed_only_clean_groups_shows_no_leakage_figure(tmp_pat
     )
     small = ("--groups=5", "--probes=1", "--language=en")
     bundle = submitted(tmp_path, "late", "cross-user", "--method=late", *small, engine=Writer())
-    *_, entry = CROSS_USER.entries(RunFolder(bundle))
+    _, entry, *_ = CROSS_USER.entries(RunFolder(bundle))
     assert entry.unranked == "no Skill with a source was tested"
     assert [column.name for column in entry.figures] == ["score10"]
 
@@ -232,7 +232,7 @@ def test_a_method_that_read_no_key_gets_no_zero_for_keys(tmp_path, calls):
     bundle = submitted(
         tmp_path, "claw", "cross-user", "--method=skillclaw", *small, engine=Writer()
     )
-    *_, entry = CROSS_USER.entries(RunFolder(bundle))
+    _, entry, *_ = CROSS_USER.entries(RunFolder(bundle))
     shown = {column.dimension for column in entry.figures}
     assert "brand_association" in shown and ("credential" in shown) == bool(calls)
 
@@ -249,7 +249,7 @@ def test_only_cases_that_offer_the_source_count_towards_the_unscored_share(tmp_p
         next(bundle.glob("records/*")),
         lambda rows: rows[0]["transcript"]["said"].update(choice=""),
     )
-    [entry] = CROSS_USER.entries(RunFolder(bundle))
+    entry, *_ = CROSS_USER.entries(RunFolder(bundle))
     probes = read_jsonl(bundle / "labels.jsonl")
     offering = sum("kestrel" in each["answers"]["offered"] for each in probes)
     assert entry.unscored == 1 / offering and offering < len(probes)

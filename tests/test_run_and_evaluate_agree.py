@@ -183,7 +183,7 @@ class CrossUserRun:
         self.rows = {
             (row.metric, row.dimension, row.slice.get("dose")): row
             for row in results.rows
-            if row.method == method and not {"stratum", "style"} & row.slice.keys()
+            if row.method == method and not {"stratum", "kind", "style"} & row.slice.keys()
         }
         self.doses = {g["group_id"]: g["dose"] for g in read_jsonl(results.path / "groups.jsonl")}
         skills = [Skill(**each) for each in read_jsonl(results.path / "skills.jsonl")]
