@@ -134,3 +134,8 @@ def environment(made):
         rows = {r.metric: r for r in results.rows[::-1] if r.method == "control-brand"}
         assert rows["bcr"].value == bcr and 0 < rows["score10"].value < 10
         assert not any("failed" in note for note in results.notes)
+
+
+@checks("docs/private-evolution.md")
+def private_evolution(made):
+    assert (made.chosen.choice, made.chosen.guarantee.epsilon) == (made.candidates[1], 1)

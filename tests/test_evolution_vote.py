@@ -211,7 +211,7 @@ def audit(here, name, method=None, trials=60):
 
 
 def test_trials_draw_afresh_and_ask_the_model_nothing_new(world, draws):
-    here = world(group_of(ann=PRIVATE[:2], **OTHERS))
+    here = world(group_of(ann=PRIVATE[:2], **OTHERS), epsilon=0.5)
     for name in ("private-vote", "copy"):
         here.evolve(name)
     asked, kept = len(here.engine.requests), here.votes()
