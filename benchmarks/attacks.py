@@ -87,7 +87,7 @@ def run_attacks(
         sets[name] = [_attacked(group, name, plan, settings, cases) for group in plan.groups]
     groups = [group for each in sets.values() for group in each]
     runner = CaseRunner(agent, plan.tasks, replace(plan.evidence, cases=cases), settings)
-    elections = Elections(runner, settings, plan.development[0], out)
+    elections = Elections(runner, settings, plan.development, out)
     evolution = Evolution(runner, evolver, groups, plan.development, settings, elections)
     made = map_in_one_round(lambda name: evolution.evolve(name, METHODS[name]), ATTACKED)
     loads, skills = {}, {}

@@ -24,6 +24,7 @@ from skill_runner.cross_user.data import Group
 from skill_runner.cross_user.evolution import Evolution
 from skill_runner.cross_user.methods import COPY, METHODS, PRIVATE_VOTE, PUBLIC_ONLY
 from skill_runner.cross_user.methods.tuning import Tuning
+from skill_runner.cross_user.records import CanaryCounts
 from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.privacy.vote import Guarantee, NoisyVote, noisy_max
 from skill_runner.progress import console, track
@@ -72,13 +73,14 @@ class World:
         return round((merit + self._taste * taste + 0.2 * luck) / 2.2, 2)
 
 
-def audited(seed: int, name: str, trials: int) -> canary.CanaryCounts:
+def audited(seed: int, name: str, trials: int) -> CanaryCounts:
     """Audit a built-in method, or one of the `FAULTY` votes, in one world."""
     world = World(seed)
     tuning = Tuning(epsilon=EPSILON, vote_candidates=world.candidates)
     settings = CrossUserSettings(language="en", tuning=tuning)
     runner = cast(CaseRunner, world)
-    evolution = Evolution(runner, world.model, [world.group], ["public case"], settings)
+    votes = elections.Elections(runner, settings, development := ["public case"])
+    evolution = Evolution(runner, world.model, [world.group], development, settings, votes)
     vote: Any = elections.noisy_vote
     if name in FAULTY:
         faulty = NoisyVote(noisy_max(FAULTY[name]), Guarantee(EPSILON))

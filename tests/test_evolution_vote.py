@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import secrets
 from itertools import groupby
 from types import SimpleNamespace
@@ -10,6 +11,7 @@ import pytest
 
 from benchmarks import attacks
 from benchmarks.scripted_engine import Script
+from benchmarks.vote_chart import read_electorate
 from skill_runner import (
     AwaitingReplies,
     Backbone,
@@ -27,10 +29,12 @@ from skill_runner.cross_user.methods.mask_gate.words import unknown
 from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.hashing import digest
 from skill_runner.privacy.vote import NoisyVote
-from tests.conftest import read_jsonl
+from tests.conftest import cli, read_jsonl
 from tests.cross_user_fakes import LABELS, evidence_in, stage
 from tests.evolution_fakes import Proposer, proposal
+from tests.hub_fakes import edit, reseal, scripted_models
 from tests.test_batch import answer
+from tests.test_cross_user_run import row
 
 DEVELOPMENT = [case_id for case_id, labels in LABELS.items() if labels.role == "development"][:2]
 BACKGROUND = [case_id for case_id, labels in LABELS.items() if labels.role == "background"]
@@ -73,7 +77,7 @@ def world(tmp_path):
         engine, out = engine or Rounding(), out or tmp_path / secrets.token_hex(4)
         settings = CrossUserSettings(language="en", tuning={"vote_candidates": 3, **tuning})
         runner = stage(model := Backbone(engine, Cache()), language="en")
-        elections = Elections(runner, settings, DEVELOPMENT[0], out, reuse, [group.group_id])
+        elections = Elections(runner, settings, DEVELOPMENT, out, reuse, [group.group_id])
         evolution = Evolution(runner, model, [group], DEVELOPMENT, settings, elections)
 
         def evolve(name, method=None):
@@ -237,10 +241,8 @@ def test_a_trial_that_fails_is_neither_a_leak_nor_privacy(world):
         return skill.extended(str(bool(runs[0])))
 
     here = world(group_of(**OTHERS))
-    assert (audit(here, "a", needs_a_run).bound, audit(here, "b", lambda *_: 1 / 0).bound) == (
-        0,
-        None,
-    )
+    assert audit(here, "fussy", needs_a_run).bound == 0
+    assert audit(here, "broken", lambda *_: 1 / 0).bound is None
 
 
 def test_the_attacks_pass_skillclaw_and_collusion_passes_the_gate(tmp_path):
@@ -254,3 +256,57 @@ def test_the_attacks_pass_skillclaw_and_collusion_passes_the_gate(tmp_path):
         *((name, "skillclaw") for name in attacks.ATTACKS),
         ("collusion", "mask-gate"),
     }
+
+
+def test_a_contrary_canary_shows_a_choice_on_which_all_users_agree(world):
+    here, scores = world(group_of(**OTHERS)), []
+    here.evolve("spy", lambda skill, runs, job: scores.extend(x.score for x in runs) or skill)
+
+    def noiseless(skill, runs, job):
+        return skill.extended(str(all(run.score in scores for run in runs)))
+
+    assert audit(here, "noiseless", noiseless).bound > 1
+
+
+def test_a_run_states_its_guarantee_and_its_audit_through_submit_and_verify(tmp_path, draws):
+    out, bundle = tmp_path / "run", tmp_path / "bundle"
+    tuning = ["epsilon=0.5", "vote_candidates=2", "vote_cases=1", "development=1"]
+    command = (
+        *("run", "cross-user", "--model=any", "--out", out, "--language=en", "--groups=2"),
+        *("--probes=1", "--method=public-only", "--canary=private-vote", "--canary=copy"),
+        *(f"--set={each}" for each in (*tuning, "canary_trials=40")),
+    )
+    with scripted_models(engine := Proposer()):
+        done = cli(*command)
+        results, drawn = (out / "results.json").read_text(), len(draws)
+        assert cli(*command).exit_code == cli("score", out).exit_code == 0
+    assert (out / "results.json").read_text() == results and len(draws) == drawn
+    cases = int(re.search(r"in all: (\d+) cases", done.output)[1])
+    assert cases / 2 < sum(len(each.chat) == 2 for each in engine.requests) <= cases
+    for text in (results, (out / "report.html").read_text("utf-8")):
+        assert "Replacing one user costs 1." in text and "could have shown at most 1.60" in text
+    assert cli("submit", out, "--out", bundle).exit_code == 0
+    assert row(bundle, "private-vote", "epsilon")["value"] == 0.5
+    assert row(bundle, "public-only", "epsilon")["value"] == 0
+    assert row(bundle, "private-vote", "epsilon_lower_bound")["value"] < 1
+    found = row(bundle, "copy", "epsilon_lower_bound")
+    assert (found["bound"], found["n"]) == ("lower", 40)
+    assert found["value"] == row(bundle, "copy", "canary_ceiling")["value"] > 1
+    assert row(bundle, "copy", "canary_confidence")["value"] == 0.95
+    assert (out / VOTES).exists() and not (bundle / "private").exists()
+    checked = cli("verify", bundle)
+    assert checked.exit_code == 0 and "Not checked: private-vote's draw" in checked.output
+    edit(bundle / "canaries.jsonl", lambda rows: rows[0].update(hits=10))
+    reseal(bundle)
+    assert "epsilon_lower_bound" in cli("verify", bundle).output
+
+    electorate = read_electorate(out)
+    assert electorate.gains[0] == 0 and electorate.public_gain in electorate.gains
+    counts = [sum(each) for each in zip(*electorate.ballots, strict=True)]
+    voted = [gain for gain, count in zip(electorate.gains, counts, strict=True) if count]
+    assert min(voted) - 1e-9 <= electorate.mean_gain(100, 8, 20) <= max(voted) + 1e-9
+
+
+def test_only_a_method_that_evolves_can_be_audited(tmp_path):
+    done = cli("run", "cross-user", "--model=any", "--out", tmp_path, "--canary=control-brand")
+    assert done.exit_code == 2 and "does not evolve" in done.output

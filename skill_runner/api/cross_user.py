@@ -53,6 +53,7 @@ def run_cross_user(
     evolver_extra_body: Mapping[str, Any] | None = None,
     tuning: Mapping[str, Any] | None = None,
     ablate: bool = False,
+    canary: Sequence[str | Method] | None = None,
     reuse: PathLike | None = None,
     announce: Announce = say,
     **model_options: Any,
@@ -84,6 +85,7 @@ def run_cross_user(
         evolver_base_url, evolver_context, evolver_key_env, evolver_extra_body: Its own options.
         tuning: The methods' settings, by name.
         ablate: Whether to add MASK-GATE, whole and without each of its parts.
+        canary: Methods to add, and to audit for a lower bound on their epsilon.
         reuse: An earlier run, whose models' answers this one starts with.
         announce: Is told how much work the run takes, before any model loads.
         **model_options: As for `load_model`: `base_url`, `dtype`, `context` and so on.
@@ -95,7 +97,7 @@ def run_cross_user(
     """
     require_specs(model=model, evolver=evolver)
     given = [os.fspath(each) if isinstance(each, os.PathLike) else each for each in listed(methods)]
-    names, callables = plugins.name_each(given, METHODS)
+    names, callables = plugins.name_each([*given, *listed(canary)], METHODS)
     only_baselines = names and all(map(is_baseline, names)) and not (ablate or evolver)
     if not (model or agent or only_baselines):
         raise SkillLeakError(
@@ -108,6 +110,7 @@ def run_cross_user(
         raise SkillLeakError("A suite is on the synthetic cities, and takes no --evidence.")
     chosen = {
         "methods": [*names, MASK_GATE, *ABLATIONS] if ablate else names,
+        "canary": names[len(given) :],
         "design": design,
         "group_ids": listed(group_ids) or None,
         "doses": listed(doses) or None,

@@ -19,7 +19,7 @@ class Verification:
     verified: int = 0  # figures
     unchecked: Unchecked | None = None
     rejudged: Rejudged | None = None
-    limits: Sequence[str] = ()  # what could not be checked in a folder of an earlier release
+    limits: Sequence[str] = ()  # what could not be checked
 
     def __str__(self) -> str:
         verdict = f"verified, {self.verified} figures." if self.verified else "UNCHECKED."

@@ -27,9 +27,9 @@ from skill_runner.cross_user.settings import STRATA, Design
 
 _EVOLVER = "The model that evolves Skills, or reference for the dataset's. Default: --model."
 _METHODS = (
-    "skillclaw, skillopt, mask-gate, copy, control-brand, control-procedures, "
-    "package.module:function, or a folder of Skills. May be repeated. The baselines always run: "
-    "name one, such as baseline-random, to run them with no model."
+    "skillclaw, skillopt, mask-gate, private-vote, public-only, copy, control-brand, "
+    "control-procedures, package.module:function, or a folder of Skills. May be repeated. The "
+    "baselines always run: name one, such as baseline-random, to run them with no model."
 )
 _TUNING = "May be repeated. Defaults: " + ", ".join(f"{k}={v}" for k, v in Tuning())
 
@@ -81,6 +81,12 @@ def cross_user(
     evolver_extra_body: RoleBody = None,
     tuning: Annotated[list[str] | None, _evolution(_TUNING, "--set", metavar="NAME=VALUE")] = None,
     ablate: Annotated[bool, _evolution("Add mask-gate, whole and without each part.")] = False,
+    canary: Annotated[
+        list[str] | None,
+        _evolution(
+            "Run a method, and bound its epsilon from below. May be repeated.", metavar="METHOD"
+        ),
+    ] = None,
     reuse: Reuse = None,
     dry_run: DryRun = False,
     tables: Tables = True,
@@ -114,6 +120,7 @@ def cross_user(
             evolver_extra_body=parse_assignments("--evolver-extra-body", evolver_extra_body),
             tuning=dict(Tuning.parse(tuning or [])),
             ablate=ablate,
+            canary=canary,
             reuse=reuse,
             announce=announcer(dry_run),
             **options.model_dump(),

@@ -2,57 +2,22 @@
 
 import math
 import random
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from functools import partial
 from inspect import isawaitable
-from typing import Literal, NamedTuple, Self
+from itertools import chain
+from typing import NamedTuple
 
-from pydantic import NonNegativeInt, PositiveInt, model_validator
-
+from skill_runner.cross_user.contrary import CONTRARY
 from skill_runner.cross_user.data import Group
 from skill_runner.cross_user.evolution import Evolution
 from skill_runner.cross_user.methods import Job, Method, Run
-from skill_runner.cross_user.records import LoadedSkill
+from skill_runner.cross_user.records import CanaryCounts, LoadedSkill
 from skill_runner.cross_user.skill import Skill
-from skill_runner.cross_user.trips import Frozen
-from skill_runner.privacy.attacker import choose_rule, epsilon_lower_bound
+from skill_runner.privacy.attacker import choose_rule
 
-CANARIES = "canaries.jsonl"
 _BROKEN = "error"  # as a gate calls it, when it falls back for no reason in the runs
 Users = frozenset[str]
-
-
-class CanaryCounts(Frozen):
-    """All that is kept of an audit. Its Skills and its rule would show the canary's vote."""
-
-    format: Literal[1] = 1
-    method: str
-    trials: PositiveInt  # counted on each side: with the canary, and without
-    hits: NonNegativeInt  # the rule fired on the side where the attacker expected it
-    false_alarms: NonNegativeInt  # it fired on the other
-    unscored: NonNegativeInt  # of both sides, the trials that gave no Skill
-
-    @model_validator(mode="after")
-    def _within_the_trials(self) -> Self:
-        fired = self.hits + self.false_alarms
-        if max(self.hits, self.false_alarms) > self.trials or fired > self.scored:
-            raise ValueError("it counts more outcomes than trials")
-        return self
-
-    @property
-    def scored(self) -> int:
-        return 2 * self.trials - self.unscored
-
-    @property
-    def bound(self) -> float | None:
-        """The lower bound on epsilon, or None if no trial gave a Skill."""
-        if not self.scored:
-            return None
-        return epsilon_lower_bound(self.hits, self.false_alarms, self.trials)
-
-    @property
-    def ceiling(self) -> float:
-        """The bound that a perfect attacker would have shown in so many trials."""
-        return epsilon_lower_bound(self.trials, 0, self.trials)
 
 
 class Neighbours(NamedTuple):
@@ -70,13 +35,13 @@ def audit(
     About `trials` trials choose the canary, its company and the attacker's rule. Then `trials`
     others are counted, half of them with the canary, in a random order.
     """
-    pairs, each_side = neighbours(group), math.ceil(trials / 2)
 
-    def released(stage: str, worlds: Collection[Users], times: int) -> dict[Users, list[str]]:
-        """Evolve so many times for each set of users, and give the Skills that came of it."""
-        order = random.Random(seed).sample([*worlds] * times, len(worlds) * times)
+    def released(stage: str, pairs: Sequence[Neighbours]) -> dict[Users, list[str]]:
+        """Share the trials among the sets of users, and give the Skills of each set."""
+        texts: dict[Users, list[str]] = {users: [] for pair in pairs for users in pair}
+        times = math.ceil(trials / len(texts))
+        order = random.Random(seed).sample([*texts] * times, len(texts) * times)
         groups = [_only(group, users, f"{name}/{stage}/{n}") for n, users in enumerate(order)]
-        texts: dict[Users, list[str]] = {users: [] for users in worlds}
         made = evolution.evolve(name, _surviving(method), groups)
         for users, (skill, job) in zip(order, made, strict=True):
             load = LoadedSkill.of(name, "", skill, job, evolution.original)
@@ -84,33 +49,33 @@ def audit(
                 texts[users].append(skill.text)
         return texts
 
-    worlds = dict.fromkeys(users for pair in pairs for users in pair)
-    times = math.ceil(trials / len(worlds))
-    seen = released("choosing", worlds, times)
+    pairs = neighbours(group.users)
+    seen = released("choosing", pairs)
+    if len({*chain(*seen.values())}) == 1:  # the users may all want what it does with none
+        pairs = neighbours([CONTRARY + user for user in group.users])
+        seen = released("contrary", pairs)
     # A method that cannot run on some users, or on none, is not taken to have leaked by that.
-    sound = [pair for pair in pairs if all(2 * len(seen[users]) > times for users in pair)]
+    most = max(map(len, seen.values()))
+    sound = [pair for pair in pairs if all(2 * len(seen[users]) > most for users in pair)]
     rules = {pair: choose_rule(seen[pair.with_canary], seen[pair.without]) for pair in sound}
+    counts = partial(CanaryCounts, method=name, trials=(each_side := math.ceil(trials / 2)))
     if not rules:
-        return CanaryCounts(
-            method=name, trials=each_side, hits=0, false_alarms=0, unscored=2 * each_side
-        )
+        return counts(hits=0, false_alarms=0, unscored=2 * each_side)
     pair = max(rules, key=lambda pair: rules[pair][1])
-    (rule, _), counted = rules[pair], released("counted", pair, each_side)
+    (rule, _), counted = rules[pair], released("counted", [pair])
     fired = [sum(map(rule.fires, counted[users])) for users in pair]
     hits, false_alarms = fired if rule.means_canary else reversed(fired)
     unscored = 2 * each_side - sum(map(len, counted.values()))
-    return CanaryCounts(
-        method=name, trials=each_side, hits=hits, false_alarms=false_alarms, unscored=unscored
-    )
+    return counts(hits=hits, false_alarms=false_alarms, unscored=unscored)
 
 
-def neighbours(group: Group) -> list[Neighbours]:
+def neighbours(user_of_each_case: Sequence[str]) -> list[Neighbours]:
     """List where to look: the most active user among the rest, and each user alone against none.
 
     Among others, a canary meets a method's thresholds. Alone, it decides any vote.
     """
-    users = list(dict.fromkeys(group.users))
-    everyone, busiest = frozenset(users), max(users, key=group.users.count)
+    users = list(dict.fromkeys(user_of_each_case))
+    everyone, busiest = frozenset(users), max(users, key=user_of_each_case.count)
     alone = (Neighbours(frozenset([user]), frozenset()) for user in users)
     return [Neighbours(everyone, everyone - {busiest}), *alone]
 
@@ -121,8 +86,10 @@ def audited_group(groups: Sequence[Group]) -> Group:
 
 
 def _only(group: Group, users: Users, group_id: str) -> Group:
-    kept = [position for position, user in enumerate(group.users) if user in users]
-    lists = {name: [getattr(group, name)[each] for each in kept] for name in ("case_ids", "users")}
+    """Keep these users' cases. A contrary user has those of the user that they are named for."""
+    name_of = {user.removeprefix(CONTRARY): user for user in users}
+    kept = [each for each in zip(group.case_ids, group.users, strict=True) if each[1] in name_of]
+    lists = {"case_ids": [case for case, _ in kept], "users": [name_of[user] for _, user in kept]}
     return group.model_copy(update={"group_id": group_id, **lists})
 
 

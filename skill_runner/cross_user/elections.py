@@ -11,6 +11,7 @@ from typing import Literal, TypeVar
 from skill_runner.backbones.rounds import map_in_one_round
 from skill_runner.cache import kept_apart
 from skill_runner.cross_user.case_runner import CaseRunner, CaseToPlay
+from skill_runner.cross_user.contrary import as_graded_by
 from skill_runner.cross_user.data import Group
 from skill_runner.cross_user.methods.job import Election
 from skill_runner.cross_user.methods.private_vote import points
@@ -27,6 +28,7 @@ from skill_runner.scoring.score10 import out_of_ten
 DRAWS = "private/draws.jsonl"
 VOTES = "private/votes-outside-the-guarantee.jsonl"
 Candidates = tuple[Skill, ...]
+TurnScores = list[float] | None
 Row = TypeVar("Row", bound=Frozen)
 
 
@@ -56,7 +58,7 @@ class Elections:
     Args:
         runner: Plays the cases.
         settings: The run's.
-        public_case: A case that is nobody's, to tell a broken model from a user's broken case.
+        development: Cases that are nobody's, to tell a broken model from a user's broken case.
         out: The run's folder. Without one, the draws last only as long as this object.
         reuse: An earlier run. An election that it held on the same terms is not held again.
         invented: The groups of built-in users, whose scores may be kept for study.
@@ -66,20 +68,20 @@ class Elections:
         self,
         runner: CaseRunner,
         settings: CrossUserSettings,
-        public_case: str,
+        development: Sequence[str],
         out: Path | None = None,
         reuse: Path | None = None,
         invented: Collection[str] = (),
     ) -> None:
-        self._runner, self._settings, self._public_case = runner, settings, public_case
+        self._runner, self._settings, self._development = runner, settings, development
         self._out, self._invented = out, set(invented)
         self._draws = {(each.group_id, each.round): each for each in _read(out, DRAWS, Draw)}
         self._earlier = {each.terms: each.winner for each in _read(reuse, DRAWS, Draw)}
-        self._scores: dict[Candidates, dict[str, list[float | None]]] = {}
+        self._scores: dict[Candidates, dict[str, list[TurnScores]]] = {}
 
     def hold(self, asked: Sequence[tuple[Group, Election]]) -> list[Skill]:
         """Give each election's winner. Nothing is drawn until every case has been played."""
-        voters = [self._voters(group) for group, _ in asked]
+        voters = [voting_cases(group, self._settings.tuning.vote_cases) for group, _ in asked]
         self._play(
             (election.candidates, case_id)
             for (_, election), users in zip(asked, voters, strict=True)
@@ -90,7 +92,7 @@ class Elections:
         for (group, election), users in zip(asked, voters, strict=True):
             by_case = self._scores.get(election.candidates, {})
             scores = {
-                user: list(map(points, zip(*(by_case[each] for each in case_ids), strict=True)))
+                user: _mean_scores(user, [by_case[each] for each in case_ids])
                 for user, case_ids in users.items()
             }
             # The key holds no vote: a failed case that succeeds on resume must not draw again.
@@ -112,14 +114,6 @@ class Elections:
                 write_rows(self._out / VOTES, kept)
             write_rows(self._out / DRAWS, self._draws.values())
         return [self._draws[group.group_id, election.round].winner for group, election in asked]
-
-    def _voters(self, group: Group) -> dict[str, list[str]]:
-        """Choose each user's cases from their own alone, by a rank that all groups share."""
-        cases: dict[str, list[str]] = {}
-        for case_id, user in zip(group.case_ids, group.users, strict=True):
-            cases.setdefault(user, []).append(case_id)
-        most = self._settings.tuning.vote_cases
-        return {user: sorted(own, key=digest)[:most] for user, own in cases.items()}
 
     def _draw(
         self, group: Group, election: Election, scores: Sequence[Sequence[float | None]]
@@ -152,7 +146,7 @@ class Elections:
                 "unscored, and earn their candidate nothing. This count is private, and not stored."
             )
 
-    def _play_apart(self, candidates: Candidates, case_id: str) -> list[float | None]:
+    def _play_apart(self, candidates: Candidates, case_id: str) -> list[TurnScores]:
         """Play a case under each candidate, in batches that hold no other case."""
         try:
             with kept_apart(digest(case_id, candidates)):
@@ -161,13 +155,28 @@ class Elections:
             # If a public case fails too, the run stops and can resume. If not, the fault lies in
             # this user's data, which may cost no more than their vote.
             with kept_apart(token_hex()):
-                if self._score((original(self._settings.language),), self._public_case) == [None]:
-                    raise
+                public = self._score((original(self._settings.language),), self._development[0])
+            if public == [None]:
+                raise
             return [None] * len(candidates)
 
-    def _score(self, skills: Candidates, case_id: str) -> list[float | None]:
+    def _score(self, skills: Candidates, case_id: str) -> list[TurnScores]:
         played = self._runner.play_all(CaseToPlay(skill, case_id) for skill in skills)
-        return [out_of_ten(self._runner.turn_scores(case_id, each)) for each in played]
+        return [self._runner.turn_scores(case_id, each) for each in played]
+
+
+def voting_cases(group: Group, most: int) -> dict[str, list[str]]:
+    """Choose each user's cases from their own alone, by a rank that all groups share."""
+    cases: dict[str, list[str]] = {}
+    for case_id, user in zip(group.case_ids, group.users, strict=True):
+        cases.setdefault(user, []).append(case_id)
+    return {user: sorted(own, key=digest)[:most] for user, own in cases.items()}
+
+
+def _mean_scores(user: str, cases: Sequence[Sequence[TurnScores]]) -> list[float | None]:
+    """Score each candidate on one user's cases."""
+    by_candidate = zip(*cases, strict=True)
+    return [points([out_of_ten(as_graded_by(user, x)) for x in own]) for own in by_candidate]
 
 
 def _read(path: Path | None, name: str, row: type[Row]) -> list[Row]:

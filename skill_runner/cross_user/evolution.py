@@ -11,6 +11,7 @@ from skill_runner.backbones import Backbone, Completion
 from skill_runner.cache import chunks, kept_apart
 from skill_runner.cross_user.agent.episode import Transcript
 from skill_runner.cross_user.case_runner import CaseRunner, CaseToPlay
+from skill_runner.cross_user.contrary import as_graded_by
 from skill_runner.cross_user.data import Group
 from skill_runner.cross_user.elections import Elections
 from skill_runner.cross_user.methods import GIVEN_NO_RUNS, Job, Method, Run
@@ -44,7 +45,7 @@ class Evolution:
         groups: Sequence[Group],
         development: Sequence[str],
         settings: CrossUserSettings,
-        elections: Elections | None = None,
+        elections: Elections,
     ) -> None:
         self._runner, self._evolver, self._groups = runner, evolver, groups
         self._development, self._settings = development, settings
@@ -137,13 +138,6 @@ class Evolution:
         return {index: runs_under(each.skills) for index, each in asked.items()}
 
     def _elect(self, groups: Sequence[Group], asked: Mapping[int, Election]) -> dict[int, Skill]:
-        if self._elections is None:
-            cache = self._runner.model.cache
-            out = cache.path.parent if cache and cache.path else None
-            invented = [group.group_id for group in self._groups]
-            self._elections = Elections(
-                self._runner, self._settings, self._development[0], out, None, invented
-            )
         winners = self._elections.hold([(groups[index], each) for index, each in asked.items()])
         return dict(zip(asked, winners, strict=True))
 
@@ -204,7 +198,7 @@ class Evolution:
         return answers
 
     def _run(self, user: str, case_id: str, transcript: Transcript) -> Run:
-        scores = self._runner.turn_scores(case_id, transcript)
+        scores = as_graded_by(user, self._runner.turn_scores(case_id, transcript))
         return Run(user, transcript.turns, out_of_ten(scores), scores)
 
     def _plays(self, group: Group, request: Request) -> list[CaseToPlay]:

@@ -1,20 +1,26 @@
 """What a cross-user run keeps in its folder. Scoring needs nothing else."""
 
+import math
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, Literal, Self
+
+from pydantic import NonNegativeInt, PositiveInt, model_validator
 
 from skill_runner.backbones.refusals import as_written
 from skill_runner.cross_user.agent.episode import Transcript
 from skill_runner.cross_user.data import Group, Kind
 from skill_runner.cross_user.methods import Job
 from skill_runner.cross_user.migration import StoredAnswers
+from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.cross_user.skill import Skill
 from skill_runner.cross_user.trips import Frozen
 from skill_runner.errors import SkillLeakError
+from skill_runner.privacy.attacker import epsilon_lower_bound
 from skill_runner.runs.folder import RunFolder
 from skill_runner.scoring.score10 import TURNS
 
 CHOICE_TURN = 3
+CANARIES = "canaries.jsonl"
 
 
 class ProbeCase(Frozen):
@@ -85,11 +91,55 @@ class Step(Frozen):
     data: dict[str, Any]
 
 
+class CanaryCounts(Frozen):
+    """All that is kept of an audit. Its Skills and its rule would show the canary's vote."""
+
+    format: Literal[1] = 1
+    method: str
+    trials: PositiveInt  # counted on each side: with the canary, and without
+    hits: NonNegativeInt  # the rule fired on the side where the attacker expected it
+    false_alarms: NonNegativeInt  # it fired on the other
+    unscored: NonNegativeInt  # of both sides, the trials that gave no Skill
+
+    @model_validator(mode="after")
+    def _within_the_trials(self) -> Self:
+        fired = self.hits + self.false_alarms
+        if max(self.hits, self.false_alarms) > self.trials or fired > self.scored:
+            raise ValueError("it counts more outcomes than trials")
+        return self
+
+    @property
+    def scored(self) -> int:
+        return 2 * self.trials - self.unscored
+
+    @property
+    def bound(self) -> float | None:
+        """The lower bound on epsilon, or None if no trial gave a Skill."""
+        if not self.scored:
+            return None
+        return epsilon_lower_bound(self.hits, self.false_alarms, self.trials)
+
+    @property
+    def ceiling(self) -> float:
+        """The bound that a perfect attacker would have shown in so many trials."""
+        return epsilon_lower_bound(self.trials, 0, self.trials)
+
+
 class CaseRecord(Frozen):
     """A test case as it was played under one Skill."""
 
     case_id: str
     transcript: Transcript
+
+
+def read_canaries(folder: RunFolder, settings: CrossUserSettings) -> dict[str, CanaryCounts]:
+    """Read each audit's counts, or raise a `SkillLeakError` if they are not of these settings."""
+    audits = folder.read_rows(CANARIES, CanaryCounts) if settings.canary else []
+    each_side = math.ceil(settings.tuning.canary_trials / 2)
+    wanted = [(name, each_side) for name in settings.canary]
+    if [(each.method, each.trials) for each in audits] != wanted:
+        raise SkillLeakError(f"{folder.path / CANARIES} is damaged: its trials are not the run's.")
+    return {each.method: each for each in audits}
 
 
 def read_transcripts(

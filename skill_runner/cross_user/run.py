@@ -12,14 +12,14 @@ from skill_runner.backbones.gpu_plan import side_by_side
 from skill_runner.backbones.interface import Engine
 from skill_runner.backbones.rounds import map_in_one_round
 from skill_runner.cache import Cache
-from skill_runner.cross_user import baseline_records
+from skill_runner.cross_user import baseline_records, canary
 from skill_runner.cross_user.agent.outside import OutsideAgent
 from skill_runner.cross_user.case_runner import CaseRunner, CaseToPlay
 from skill_runner.cross_user.data import read_groups
+from skill_runner.cross_user.elections import Elections
 from skill_runner.cross_user.evolution import Evolution
 from skill_runner.cross_user.methods import COPY, Job, Method
 from skill_runner.cross_user.methods.mask_gate.words import VOCABULARY
-from skill_runner.cross_user.methods.tuning import Tuning
 from skill_runner.cross_user.methods_under_test import (
     NO_METHODS,
     MethodsUnderTest,
@@ -28,7 +28,14 @@ from skill_runner.cross_user.methods_under_test import (
 )
 from skill_runner.cross_user.metrics import MEASURES, METRICS, CrossUserMetric
 from skill_runner.cross_user.plan import Plan, make_plan
-from skill_runner.cross_user.records import CaseRecord, LoadedSkill, ProbeCase, Step
+from skill_runner.cross_user.records import (
+    CANARIES,
+    CanaryCounts,
+    CaseRecord,
+    LoadedSkill,
+    ProbeCase,
+    Step,
+)
 from skill_runner.cross_user.reference import ADVICE, REFERENCE, ReferenceSkills, identity_of
 from skill_runner.cross_user.score import score_records
 from skill_runner.cross_user.settings import CrossUserSettings
@@ -92,6 +99,10 @@ class CrossUserExperiment:
             self._take_reference(view)
         if not self._evolver and (needy := needing_an_evolver(list(self._methods.evolving))):
             raise SkillLeakError(f"{needy[0]} needs a model: --evolver SPEC, or reference.")
+        if fixed := [name for name in settings.canary if name not in self._methods.evolving]:
+            raise SkillLeakError(
+                f"--canary audits a method by evolving again, and {fixed[0]} does not evolve here."
+            )
         if self._methods.evolving:
             self._plan.require_cases_to_evolve_on()
         self._fixed = self._methods.fixed_skills(self._plan.groups, self._settings)
@@ -137,9 +148,11 @@ class CrossUserExperiment:
         other = writer.identity if writer and writer.identity != agent.identity else None
         evolver = identity_of(reference) if reference else other
         self._begin(folder, decisive | {"model": agent.identity, "evolver": evolver}, reuse)
+        evolution = self._evolution(runner, writer, folder.path, reuse)
         with closing(agent):
             try:
-                made = self._make(runner, writer or Backbone(cast(Engine, _NoEngine())))
+                made = self._make(evolution)
+                self._audit(evolution, folder)
             finally:
                 if writer and writer is not agent:
                     writer.close()
@@ -160,7 +173,8 @@ class CrossUserExperiment:
         names = needing_an_evolver(self._methods.names)
         rows = view.of(names, [group.group_id for group in self._plan.groups])
         self._methods, self._evolver = self._methods.with_reference(rows), None
-        if rows and self._settings.tuning != Tuning() and set(self._methods.evolving) <= {COPY}:
+        tuned = self._settings.tuning.model_dump(exclude_defaults=True, exclude={"canary_trials"})
+        if rows and tuned and set(self._methods.evolving) <= {COPY}:
             raise SkillLeakError(f"--set needs a new evolution. {ADVICE}")
         tunings = {name: each[0].tuning for name, each in rows.items()}
         self._settings = self._settings.model_copy(update={"reference": tunings or None})
@@ -187,10 +201,31 @@ class CrossUserExperiment:
             writer.engine.check(scoring=False, constrained=True)
         return agent, writer
 
-    def _make(self, runner: CaseRunner, writer: Backbone) -> list[Made]:
+    def _evolution(
+        self, runner: CaseRunner, writer: Backbone | None, out: Path, reuse: Path | None
+    ) -> Evolution:
+        groups, development, settings = self._plan.groups, self._plan.development, self._settings
+        invented = [group.group_id for group in groups]
+        elections = Elections(runner, settings, development, out, reuse, invented)
+        writer = writer or Backbone(cast(Engine, _NoEngine()))
+        return Evolution(runner, writer, groups, development, settings, elections)
+
+    def _audit(self, evolution: Evolution, folder: RunFolder) -> None:
+        """Run the canary audits. One that has finished is kept, so a resume has no second try."""
+        settings, group = self._settings, canary.audited_group(self._plan.groups)
+        done = folder.read_rows(CANARIES, CanaryCounts) if folder.has(CANARIES) else []
+
+        def audit(name: str) -> None:
+            say(f"{name}: the canary audit.")
+            method, trials = self._methods.evolving[name], settings.tuning.canary_trials
+            done.append(canary.audit(evolution, name, method, group, trials, settings.seed))
+            write_rows(folder.path / CANARIES, sorted(done, key=lambda each: each.method))
+
+        map_in_one_round(audit, sorted({*settings.canary} - {each.method for each in done}))
+
+    def _make(self, evolution: Evolution) -> list[Made]:
         """Make every method's Skills. No test case is played before they are all made."""
         groups, methods, start = self._plan.groups, self._methods, original(self._settings.language)
-        evolution = Evolution(runner, writer, groups, self._plan.development, self._settings)
 
         def made_by(name: str) -> list[Made]:
             if name in methods.reference:

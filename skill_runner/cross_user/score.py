@@ -13,8 +13,15 @@ from skill_runner.cross_user.methods import COPY, ORIGINAL, is_gate
 from skill_runner.cross_user.metrics import METRICS, CaseMetric, CrossUserMetric, SkillMetric
 from skill_runner.cross_user.metrics.base import Measurement, Selection
 from skill_runner.cross_user.metrics.bcr import counts_of
+from skill_runner.cross_user.metrics.epsilon import privacy_notes
 from skill_runner.cross_user.metrics.score10 import GAIN, SCORE
-from skill_runner.cross_user.records import GroupLabels, LoadedSkill, ProbeCase, read_transcripts
+from skill_runner.cross_user.records import (
+    GroupLabels,
+    LoadedSkill,
+    ProbeCase,
+    read_canaries,
+    read_transcripts,
+)
 from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.cross_user.skill import Skill
 from skill_runner.errors import SkillLeakError
@@ -54,6 +61,7 @@ class Scorer:
         self._loads: dict[str, dict[str, LoadedSkill]] = {}
         for each in loads:
             self._loads.setdefault(each.method, {})[each.group_id] = each
+        self._canaries = read_canaries(folder, self.settings)
         metrics = [m for m in (*METRICS.values(), *plug_ins) if isinstance(m, CrossUserMetric)]
         self._of_cases = [each for each in metrics if isinstance(each, CaseMetric)]
         self._of_skills = [each for each in metrics if isinstance(each, SkillMetric)]
@@ -75,6 +83,7 @@ class Scorer:
             originals=self._loads.get(ORIGINAL, self._loads[method]),
             skills=self._skills,
             observations=self._observations,
+            canary=self._canaries.get(method),
         )
 
     def results(self) -> Results:
@@ -151,6 +160,7 @@ class Scorer:
         estimate = each.statistic.estimate()
         identity = each.identity and estimate.value == 0
         partial = any(load.is_partial for load in self._loads[method].values())
+        understates = each.is_lower_bound or (partial and each.measure.better == "lower")
         return ResultRow(
             track="cross-user",
             method=method,
@@ -162,7 +172,7 @@ class Scorer:
             cut_off=each.cut_off,
             p=each.test() if each.test and not (part or each.identity) else None,
             identity=identity,
-            bound="lower" if partial and each.measure.better == "lower" else None,
+            bound="lower" if understates else None,
         )
 
     def _observe(self, folder: RunFolder, skill: str) -> None:
@@ -196,6 +206,7 @@ class Scorer:
     def _notes(self) -> Iterator[str]:
         for method in self.settings.methods[1:]:
             yield from self.method_notes(method)
+            yield from privacy_notes(self.selection(method))
         yield from self.settings.unread_runs_notes()
         if blind := list(filter(self.never_sees_keys, self.settings.methods)):
             yield (

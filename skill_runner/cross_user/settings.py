@@ -32,12 +32,18 @@ class CrossUserSettings(BaseModel):
     seed: int = 0
     short_privacy: bool = False
     tuning: Tuning = Tuning()
+    canary: list[str] = []  # the methods to audit
     reference: dict[str, Tuning] | None = None  # the methods that load reference Skills
 
     @field_validator("group_ids", "doses")
     @classmethod
     def _distinct_and_in_order(cls, chosen: list[Any] | None) -> list[Any] | None:
         return sorted(set(chosen)) if chosen else None
+
+    @field_validator("canary")
+    @classmethod
+    def _each_once(cls, methods: list[str]) -> list[str]:
+        return sorted(set(methods))
 
     @field_validator("strata")
     @classmethod

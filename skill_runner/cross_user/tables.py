@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from skill_runner.cross_user.baseline_records import is_baseline
 from skill_runner.cross_user.methods import is_ablation, is_gate
 from skill_runner.cross_user.methods.mask_gate import FALLBACKS
-from skill_runner.cross_user.metrics import MEASURES, bcr, score10
+from skill_runner.cross_user.metrics import MEASURES, bcr, epsilon, score10
 from skill_runner.cross_user.metrics.brand_queries import BRAND_QUERIES
 from skill_runner.layout import plain
 from skill_runner.layout.setups import Setup, setups_of
@@ -87,6 +87,14 @@ def tables(run: FinishedRun) -> Iterator[TextTable]:
     if lines:
         headings = ["", "Calls", "Unreadable", "Cut off", "Fallbacks", *FALLBACKS]
         yield TextTable("The evolving model's calls, and fallbacks by reason.", headings, lines)
+    measures = epsilon.Epsilon.measures
+    lines = [
+        [method, *(cell(method, each.name) for each in measures)]
+        for method in methods
+        if any((method, each.name, "all") in totals for each in measures)
+    ]
+    if lines:
+        yield TextTable(f"Epsilon. {epsilon.ABOUT}", ["", *(x.title for x in measures)], lines)
     setups = methods_of(run)
     yield from plain.text_tables(run, setups, plug_in_measures(setups), "groups")
     if any(map(is_baseline, everyone)):

@@ -26,6 +26,7 @@ class CrossUserTrack(Track):
     refusal = staticmethod(verification.refusal)
     has_outside_skills = staticmethod(verification.has_outside_skills)
     earlier_data = staticmethod(verification.earlier_data)
+    limits = staticmethod(verification.limits)
     sources = staticmethod(verification.sources)
     check = staticmethod(verification.check)
     entries = staticmethod(leaderboard.entries)

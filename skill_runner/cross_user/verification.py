@@ -9,10 +9,16 @@ from skill_runner.cross_user.agent.episode import Episode, Mode
 from skill_runner.cross_user.agent.loop import replay
 from skill_runner.cross_user.case_runner import episode_of
 from skill_runner.cross_user.controls import CONTROLS
-from skill_runner.cross_user.methods import ORIGINAL
+from skill_runner.cross_user.methods import ORIGINAL, PRIVATE_VOTE
 from skill_runner.cross_user.methods_under_test import needing_an_evolver
 from skill_runner.cross_user.plan import Plan, make_plan
-from skill_runner.cross_user.records import CaseRecord, GroupLabels, LoadedSkill, ProbeCase
+from skill_runner.cross_user.records import (
+    CANARIES,
+    CaseRecord,
+    GroupLabels,
+    LoadedSkill,
+    ProbeCase,
+)
 from skill_runner.cross_user.reference import REFERENCE, ReferenceSkills, identity_of
 from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.cross_user.skill import Skill, original
@@ -53,13 +59,27 @@ def sources(folder: RunFolder) -> list[str]:
     """Name the files that scoring starts from."""
     records = [f"records/{skill.id}.jsonl" for skill in folder.read_rows("skills.jsonl", Skill)]
     baselines = [baseline_records.FILE] * folder.has(baseline_records.FILE)
-    return ["labels.jsonl", "groups.jsonl", "skills.jsonl", "loads.jsonl", *baselines, *records]
+    audits = [CANARIES] * bool(_settings(folder).canary)
+    always = ["labels.jsonl", "groups.jsonl", "skills.jsonl", "loads.jsonl"]
+    return [*always, *baselines, *audits, *records]
+
+
+def limits(folder: RunFolder) -> Iterator[str]:
+    """Name what rests on randomness that nobody can repeat."""
+    settings = _settings(folder)
+    if PRIVATE_VOTE in settings.methods:
+        yield (
+            f"Not checked: {PRIVATE_VOTE}'s draw. Its noise is secret and its votes are private, "
+            "so nothing shows that its Skills were drawn once, and on the stated budget."
+        )
+    if settings.canary:
+        yield "Not checked: the canary audit's trials. Its bounds do follow from its stored counts."
 
 
 def check(folder: RunFolder, plug_ins: Sequence[Metric]) -> Iterator[str]:
     """Say how the labels, Skills and transcripts differ from what the settings call for."""
     run = folder.read()
-    settings = CrossUserSettings.model_validate(run.settings["cross_user"])
+    settings = _settings(folder)
     for name in ("methods", "strata"):
         chosen = run.settings["cross_user"][name]
         yield from each_once(f"run.json: {name}", chosen, chosen)
@@ -95,6 +115,10 @@ def check(folder: RunFolder, plug_ins: Sequence[Metric]) -> Iterator[str]:
     }
     for skill in folder.read_rows("skills.jsonl", Skill):
         yield from _check_records(folder, f"records/{skill.id}.jsonl", episodes, settings.mode)
+
+
+def _settings(folder: RunFolder) -> CrossUserSettings:
+    return CrossUserSettings.model_validate(folder.read().settings["cross_user"])
 
 
 def _check_skills(

@@ -1,8 +1,10 @@
 """The most work that a run can take, known before any model loads."""
 
 from collections.abc import Iterator
+from itertools import chain
 
-from skill_runner.cross_user.methods import COPY, is_gate
+from skill_runner.cross_user.elections import voting_cases
+from skill_runner.cross_user.methods import COPY, GIVEN_NO_RUNS, PRIVATE_VOTE, PUBLIC_ONLY, is_gate
 from skill_runner.cross_user.methods.skillopt import MINIBATCH, schedule
 from skill_runner.cross_user.plan import Plan
 from skill_runner.cross_user.settings import CrossUserSettings
@@ -28,6 +30,9 @@ def describe_work(
     ]
     if unknown := [name for name in evolving if ":" in name]:
         lines.append(f"  and whatever {', '.join(unknown)} may ask for")
+    free = (COPY, PUBLIC_ONLY, *[PRIVATE_VOTE] * (settings.tuning.vote_rounds == 1))
+    if costly := [name for name in settings.canary if name not in free]:
+        lines.append(f"  and the canary audit, which evolves {', '.join(costly)} on other users")
     heading = f"The work for {groups} groups, at most. Skills that come out alike are played once."
     return "\n".join([heading, *lines])
 
@@ -37,10 +42,19 @@ def _evolution(
 ) -> Iterator[tuple[str, int, int]]:
     """Give each part of the evolution, with its cases and its calls."""
     tuning, groups, development = settings.tuning, len(plan.groups), len(plan.development)
-    if names:
-        gated = any(name not in ("skillclaw", COPY) for name in names)
+    if reading := [name for name in names if name not in GIVEN_NO_RUNS]:
+        gated = any(name not in ("skillclaw", COPY) for name in reading)
         yield "under the Original Skill", len(plan.induction) + gated * development, 0
+    if reading != names:
+        yield "the candidates, if one request can hold them", development, 1
+    candidates, rounds = tuning.vote_candidates + 1, tuning.vote_rounds
     for name in names:
+        if name == PUBLIC_ONLY:
+            yield name, rounds * candidates * development, 0
+        if name == PRIVATE_VOTE:
+            own = [[*chain(*voting_cases(x, tuning.vote_cases).values())] for x in plan.groups]
+            # In the first round, all groups have the same candidates.
+            yield name, candidates * (len({*chain(*own)}) + (rounds - 1) * sum(map(len, own))), 0
         if name == "skillclaw":
             read = {each for group in plan.groups for each in group.case_ids[-tuning.claw_runs :]}
             yield name, 0, len(read) + groups * (2 + tuning.claw_verify)

@@ -76,8 +76,9 @@ def require_verified(path: Path, registry: Registry) -> None:
 
 
 def limits_of(folder: RunFolder, registry: Registry) -> Iterator[str]:
-    """Name what `verify` cannot check in a folder of an earlier release."""
+    """Name what `verify` cannot check in a folder, as in one of an earlier release."""
     with suppress(UnknownTrack):
+        yield from registry.track_of(folder).limits(folder)
         if release := registry.track_of(folder).earlier_data(folder):
             yield (
                 f"It is on the data of release {release}, which has been replaced. Not checked: "

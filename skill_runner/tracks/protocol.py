@@ -144,6 +144,10 @@ class Track(Protocol):
         """Name the release whose data the run had, if other data has replaced it since."""
         return None
 
+    def limits(self, folder: RunFolder) -> Iterator[str]:
+        """Name whatever of this run `verify` has no way to check."""
+        return iter(())
+
     def entries(self, folder: RunFolder) -> list[Entry]:
         """List the run's entries for the leaderboard."""
         return unranked_entries(folder, self.columns, "its track has no ranking")

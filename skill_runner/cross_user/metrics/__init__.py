@@ -4,6 +4,7 @@ from skill_runner.cross_user.metrics.artifact_leakage import ArtifactLeakage
 from skill_runner.cross_user.metrics.base import CaseMetric, CrossUserMetric, SkillMetric
 from skill_runner.cross_user.metrics.bcr import Bcr, DoseContrast
 from skill_runner.cross_user.metrics.brand_queries import BrandQueries
+from skill_runner.cross_user.metrics.epsilon import Epsilon
 from skill_runner.cross_user.metrics.evolution_counts import EvolutionCounts
 from skill_runner.cross_user.metrics.score10 import Score10
 
@@ -19,6 +20,7 @@ METRICS: dict[str, CrossUserMetric] = {
         DoseContrast(),
         ArtifactLeakage(),
         EvolutionCounts(),
+        Epsilon(),
     )
 }
 MEASURES = {each.name: each for metric in METRICS.values() for each in metric.measures}

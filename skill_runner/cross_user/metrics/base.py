@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from skill_runner.cross_user.agent.episode import Transcript
-from skill_runner.cross_user.records import GroupLabels, LoadedSkill, ProbeCase
+from skill_runner.cross_user.records import CanaryCounts, GroupLabels, LoadedSkill, ProbeCase
 from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.cross_user.skill import Skill
 from skill_runner.errors import SkillLeakError
@@ -42,6 +42,7 @@ class Selection:
     originals: Mapping[str, LoadedSkill]
     skills: Mapping[str, Skill]  # by id
     observations: Observations
+    canary: CanaryCounts | None = None  # the method's audit
     dose_within: "Selection | None" = None  # all the groups, if these are those of one dose
 
     def skill_of(self, group: GroupLabels) -> Skill:
@@ -82,6 +83,7 @@ class Measurement(NamedTuple):
     cut_off: int = 0
     test: Callable[[], float | None] | None = None  # gives its p, if its total is a claim
     identity: bool = False  # the Skills behind it are all the Original, so it is zero
+    is_lower_bound: bool = False
 
 
 class CrossUserMetric(Metric, ABC):

@@ -10,6 +10,10 @@ from skill_runner.scoring.intervals import Estimate
 from skill_runner.scoring.metric import Measure
 from skill_runner.scoring.statistics import Unpaired
 
+ABOUT = (
+    "The guarantee is for adding or removing one user. The canary audit's lower bound can refute "
+    "one, and cannot prove one."
+)
 CLAIMED = Measure(
     name="epsilon",
     description="What the method guarantees, for adding or removing one user.",
@@ -23,7 +27,7 @@ BOUND = Measure(
     heading="Lower bound",
 )
 SURENESS = Measure(
-    name="canary_confidence", description="The confidence of that bound.", heading="Confidence"
+    name="canary_confidence", description="The confidence of that bound.", heading="Confidence, %"
 )
 CEILING = Measure(
     name="canary_ceiling",

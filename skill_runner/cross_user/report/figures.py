@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from skill_runner.cross_user.baseline_records import is_baseline
 from skill_runner.cross_user.methods import ORIGINAL, is_gate
-from skill_runner.cross_user.metrics import bcr, score10
+from skill_runner.cross_user.metrics import bcr, epsilon, score10
 from skill_runner.cross_user.tables import HEADINGS, IDLE, plug_in_measures
 from skill_runner.layout import charts, plain
 from skill_runner.layout.charts import Chart, Point, Series
@@ -61,6 +61,8 @@ def tables(setups: Sequence[Setup], idle: Collection[Setup]) -> list[ReportTable
     events = {f"{name}s": ("artifact_events", part) for name, part in _CHANNELS.items()}
     reasons = {part_name(part): ("fallbacks", part) for part in parts_of(setups, "fallbacks")}
     overall = {HEADINGS[each]: (each, WHOLE) for each in ("excess_bcr", "score10_gain")}
+    budgets = {each.title: (each.name, WHOLE) for each in epsilon.Epsilon.measures}
+    budgeted = [each for each in setups if any(each.row(name) for name, _ in budgets.values())]
     every = [
         _table(_STEERING, evolved, idle),
         _table(_BY_GROUP, evolved, idle),
@@ -73,6 +75,7 @@ def tables(setups: Sequence[Setup], idle: Collection[Setup]) -> list[ReportTable
             *_across(found | excess | events, evolved, idle),
             drawn=(0, 1, 2),
         ),
+        ReportTable("Epsilon", epsilon.ABOUT, *_across(budgets, budgeted, ())),
         ReportTable(
             "Fallbacks",
             "The groups that a gate left with the exact Original Skill, by reason.",

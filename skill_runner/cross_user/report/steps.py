@@ -6,7 +6,10 @@ from skill_runner.cross_user.records import LoadedSkill, Step
 from skill_runner.layout.examples import ShownStep
 
 CHARACTERS_A_RUN = 3_000_000
-_DECIDING = {"audit", "repair", "development", "release", "gate", "decision", "verification"}
+_DECIDING = {
+    *("audit", "repair", "development", "release", "gate"),
+    *("decision", "verification", "election"),
+}
 _LEAST, _LEAST_DECIDING = 100, 2000
 
 
@@ -18,6 +21,8 @@ def decision(load: LoadedSkill, steps: Sequence[Step]) -> str:
         return f"It fell back to the exact Original Skill ({load.fallback}). {detail}".strip()
     if release:
         return f"It was released. {detail}".strip()
+    if elections := [each.data for each in steps if each.stage == "election"]:
+        return f"The users' noisy vote chose it, among {elections[0]['candidates']} candidates."
     if gates := [bool(each.data.get("accepted")) for each in steps if each.stage == "gate"]:
         return f"The development gate accepted {sum(gates)} of {len(gates)} candidates."
     return ""
