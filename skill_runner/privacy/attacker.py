@@ -13,8 +13,6 @@ from functools import lru_cache, partial
 from itertools import product, starmap
 from operator import itemgetter
 
-from scipy.special import betaincinv
-
 CONFIDENCE = 0.95
 _TAIL = (1 - CONFIDENCE) / 2  # for each of the two rates
 _MOST_PIECES = 8
@@ -80,6 +78,8 @@ def epsilon_lower_bound(hits: int, false_alarms: int, trials: int) -> float:
 
 @lru_cache(maxsize=2**16)
 def _log_ratio(hits: int, false_alarms: int, trials: int) -> float:
+    from scipy.special import betaincinv  # slow to load, and most commands never need it
+
     if not hits:
         return -math.inf
     least = betaincinv(hits, trials - hits + 1, _TAIL)
