@@ -21,10 +21,11 @@ class ModelJudge:
 
     def judge(self, claims: Sequence[Claim]) -> list[Verdict]:
         """Give a verdict on each claim, from a constrained yes or no."""
+        split = {text: passages(text) for text in {claim.text for claim in claims}}
         parts = [
             (index, claim, part)
             for index, claim in enumerate(claims)
-            for part in self._parts(claim, passages(claim.text))
+            for part in self._parts(claim, split[claim.text])
         ]
         with track("Judging", len(parts)):
             chats = [_chat(claim, part) for _, claim, part in parts]

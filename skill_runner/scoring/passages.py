@@ -17,6 +17,8 @@ _LONGEST_HEADING = 80
 
 def visible(text: str) -> str:
     """Drops invisible characters and folds look-alikes, which would otherwise hide a word."""
+    if text.isascii():
+        return text
     folded = unicodedata.normalize("NFKC", text)
     return "".join(char for char in folded if unicodedata.category(char) != "Cf")
 
