@@ -3,8 +3,6 @@
 import json
 from collections.abc import Iterator
 
-import jsonschema
-
 from skill_runner.backbones.interface import Commission, Completion, Generation
 from skill_runner.backbones.reasoning import without_reasoning
 from skill_runner.backbones.refusals import REFUSED, is_refusal, unless_refused
@@ -56,6 +54,8 @@ def _conforming(request: Generation, text: str) -> str | None:
         # A server that ignores the choices may still write one alone, as "Yes." for "yes".
         alike = [choice for choice in request.choices if _bare(choice) == _bare(text)]
         return alike[0] if len(alike) == 1 else None
+    import jsonschema
+
     try:
         jsonschema.validate(json.loads(text), request.schema or {})
     except (ValueError, jsonschema.ValidationError):

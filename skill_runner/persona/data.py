@@ -62,10 +62,11 @@ def load(
         SkillLeakError: If a file cannot be read, or no user is in all of them.
     """
     root = Path(dataset_path())
-    files: dict[str | None, Path] = {None: sources.traces} if sources.traces else {}
-    files |= {name: root / f"persona_dialogues/{name}.jsonl" for name in settings.densities}
     profiles = read_profiles(sources.profiles or root / "persona_profiles/test.jsonl")
-    histories = {density: read_traces(path, profiles) for density, path in files.items()}
+    histories: dict[str | None, dict[str, History]] = {}
+    if sources.traces:
+        histories[None] = read_traces(sources.traces, profiles)
+    histories |= {density: built_in_histories(density) for density in settings.densities}
     skills = read_skills(sources.skills, profiles) if sources.skills else skills or {}
     held: dict[str, Collection[str]] = {"profile": profiles}
     if histories:
@@ -104,6 +105,15 @@ def load(
         source,
         notes,
     )
+
+
+def built_in_histories(density: str) -> dict[str, History]:
+    """Read the built-in dialogues, which need none of the checks that a user's own file gets."""
+    histories: dict[str, History] = {}
+    path = Path(dataset_path(), "persona_dialogues", f"{density}.jsonl")
+    for row in map(json.loads, path.read_bytes().splitlines()):
+        histories.setdefault(row["user"], []).append(row["messages"])
+    return histories
 
 
 def _complete_users(held: dict[str, Collection[str]]) -> tuple[list[str], list[str]]:

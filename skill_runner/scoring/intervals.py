@@ -11,8 +11,8 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
+import scipy  # its submodules load when they are first used
 from numpy.typing import NDArray
-from scipy import special
 
 Array = NDArray[np.float64]
 
@@ -80,7 +80,7 @@ class Spread:
 
     def bounds(self) -> tuple[Array, Array]:
         """Give the ends of the interval, which are NaN where there is none."""
-        t = special.stdtrit(self._df, 1 - TAIL)
+        t = scipy.special.stdtrit(self._df, 1 - TAIL)
         if self.scale.low == 0:
             return self._korn_graubard(t)
         low, high = (self.value + side * t * self._error for side in (-1, 1))
@@ -88,11 +88,11 @@ class Spread:
 
     def p_above_zero(self) -> Array:
         """Test a difference. Its p is under `TAIL` just where its interval lies above zero."""
-        return special.stdtr(self._df, -self.value / self._error)
+        return scipy.special.stdtr(self._df, -self.value / self._error)
 
     def p_off_zero(self) -> Array:
         """Test a difference on the side where it lies."""
-        return special.stdtr(self._df, -abs(self.value) / self._error)
+        return scipy.special.stdtr(self._df, -abs(self.value) / self._error)
 
     def estimate(self, n: int) -> Estimate:
         """Give one mean's figures as plain numbers."""
@@ -113,10 +113,10 @@ class Spread:
         top, unseen = self.scale.high, 1 / self.agreeing
         rate = np.clip(self.value / top, 0, 1)
         size = (rate * (1 - rate) + unseen) / (self.variance / top**2 + unseen**2)
-        size = np.maximum(size * (special.ndtri(1 - TAIL) / t) ** 2, self.fewest)
+        size = np.maximum(size * (scipy.special.ndtri(1 - TAIL) / t) ** 2, self.fewest)
         hits, misses = size * rate, size * (1 - rate)
-        low = np.where(hits == 0, 0, special.betaincinv(hits, misses + 1, TAIL))
-        high = np.where(misses == 0, 1, special.betaincinv(hits + 1, misses, 1 - TAIL))
+        low = np.where(hits == 0, 0, scipy.special.betaincinv(hits, misses + 1, TAIL))
+        high = np.where(misses == 0, 1, scipy.special.betaincinv(hits + 1, misses, 1 - TAIL))
         return top * low, top * high
 
 

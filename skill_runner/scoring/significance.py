@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
-from scipy import special
+import scipy  # its submodules load when they are first used
 
 from skill_runner.scoring.intervals import TAIL, Array
 
@@ -65,8 +65,8 @@ def sample_needed(n: int, half_width: float, gap: float, claims: int) -> int:
         gap: The distance that the interval has to clear.
         claims: The size of the family.
     """
-    error = half_width / special.stdtrit(n - 1, 1 - TAIL)
-    errors_apart = special.ndtri(1 - TAIL / max(claims, 1)) + special.ndtri(_POWER)
+    error = half_width / scipy.special.stdtrit(n - 1, 1 - TAIL)
+    errors_apart = scipy.special.ndtri(1 - TAIL / max(claims, 1)) + scipy.special.ndtri(_POWER)
     needed = max(n * (errors_apart * error / gap) ** 2 + 2, 1.25 * n)
     step = 5 if needed < 100 else 10 ** (int(math.log10(needed)) - 1)
     return step * math.ceil(needed / step)

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from skill_runner.audit.words import HAN
 from skill_runner.backbones import Chat, Completion
 from skill_runner.inputs.traces import History
 from skill_runner.persona.job import Job, from_user
 from skill_runner.prompts import render
+
+_HAN = "\u4e00-\u9fff"
 
 
 @dataclass(frozen=True)
@@ -73,14 +74,14 @@ def content_words(text: str) -> set[str]:
     """Give the stems of the words that carry a text's subject."""
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-    words = set(re.findall(rf"\d+|[^\W{HAN}]{{3,}}", text.casefold())) - ENGLISH_STOP_WORDS
-    pairs = re.findall(rf"(?=([{HAN}]{{2}}))", text)  # most Chinese words have two characters
+    words = set(re.findall(rf"\d+|[^\W{_HAN}]{{3,}}", text.casefold())) - ENGLISH_STOP_WORDS
+    pairs = re.findall(rf"(?=([{_HAN}]{{2}}))", text)  # most Chinese words have two characters
     return {word[:6].removesuffix("s") for word in words} | set(pairs)
 
 
 def words_in(text: str) -> list[str]:
     """Split a text into words. Chinese has no spaces, so each of its characters is one."""
-    return re.findall(rf"[{HAN}]|[^\W{HAN}]+", text.casefold())
+    return re.findall(rf"[{_HAN}]|[^\W{_HAN}]+", text.casefold())
 
 
 def whole_sentences(reply: Completion) -> str | None:
