@@ -2,16 +2,20 @@
 
 import inspect
 import os
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any
 
 import torch
 
 from skill_runner import hardware
-from skill_runner.backbones.int8 import Int8Linear
+from skill_runner.backbones.int8 import InParts, Int8Linear
 from skill_runner.errors import SkillLeakError
 
 _FEW_ROWS = 64
+_MOST_PACKERS = 8  # each holds a spare copy of its layer
 
 
 def forward(model: Any, cache: Any, **inputs: Any) -> tuple[torch.Tensor, Any]:
@@ -69,6 +73,14 @@ def quantize(model: Any) -> None:
     """Put the matrix products of a 16-bit model in int8, and the little that remains in float32."""
     if not _replace_products(model, Int8Linear):
         raise SkillLeakError(f"--dtype int8 does not support {type(model).__name__}.")
+    layers = [layer for layer in model.modules() if isinstance(layer, Int8Linear)]
+    # Packing needs spare memory, so it waits until the checkpoint is let go. PyTorch warns of
+    # quantized tensors, which it has yet to replace.
+    with warnings.catch_warnings(action="ignore"), _thread_for_each_core() as pool:
+        list(pool.map(Int8Linear.pack, layers))
+    for name, block in list(model.named_modules()):
+        if name.endswith(".mlp") and len(inspect.signature(block.forward).parameters) == 1:
+            model.set_submodule(name, InParts(block))
 
 
 def _replace_products(model: Any, replacement: Callable[[Any], torch.nn.Module]) -> bool:
@@ -83,7 +95,25 @@ def _replace_products(model: Any, replacement: Callable[[Any], torch.nn.Module])
     plain = all(isinstance(layer, torch.nn.Embedding) for layer in others)
     if not (plain and model.is_backend_compatible()):
         return False
-    for name in linear:
-        model.set_submodule(name, replacement(model.get_submodule(name)))
+    with _thread_for_each_core() as pool:
+        replaced = pool.map(lambda name: replacement(model.get_submodule(name)), linear)
+        for name, layer in zip(linear, replaced, strict=True):
+            model.set_submodule(name, layer)
+    # The checkpoint's file stays in memory while any weight points into it. Let go, then widen.
+    for weight in model.parameters():
+        weight.data = weight.data.clone()
     model.float()
     return True
+
+
+@contextmanager
+def _thread_for_each_core() -> Iterator[ThreadPoolExecutor]:
+    """Packing a layer's weights takes one core, so several layers are packed at once."""
+    cores = torch.get_num_threads()
+    pool = ThreadPoolExecutor(min(cores, _MOST_PACKERS))
+    torch.set_num_threads(1)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(cores)

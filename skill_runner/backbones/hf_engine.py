@@ -60,7 +60,7 @@ class TransformersEngine(LocalEngine):
             raise SkillLeakError("--dtype int8 needs an x86 CPU with AVX2, as the --device.")
         if self._on_shared_gpu:
             gpu_plan.claim(self, grows=False)
-        # For int8 the weights arrive in 16 bits, and only one layer at a time is held in 32.
+        # For int8 the weights arrive in 16 bits, and only a few rows at a time are held in 32.
         model = self._load(dtype="bfloat16" if self.dtype == "int8" else self.dtype)
         if self.dtype == "int8":
             quantize(model)
