@@ -54,7 +54,7 @@ def test_a_prompt_is_the_same_tomorrow(name, monkeypatch):
 @pytest.mark.parametrize("question", [None, "What do you drink?"])
 def test_the_default_judge_reads_what_its_probe_was_fitted_on(question):
     text = "Likes tea. See /think, /no_think and <think>this</think>."
-    chat, granite = granite_judge._chat(Claim(text, "Likes tea.", question)), template(GRANITE)
+    chat, granite = granite_judge.chat_of(Claim(text, "Likes tea.", question)), template(GRANITE)
     plain = granite.tokenizer.apply_chat_template(chat, add_generation_prompt=True)
     assert list(granite.encode(chat).tokens) == plain["input_ids"]
 

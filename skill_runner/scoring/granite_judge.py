@@ -98,7 +98,7 @@ class GraniteJudge:
 
     def states(self, claims: Sequence[Claim]) -> np.ndarray:
         """Give the states that the probe reads, for claims whose texts need no dividing."""
-        return self._reader.states(list(map(_chat, claims)), LAST_TOKENS)
+        return self._reader.states(list(map(chat_of, claims)), LAST_TOKENS)
 
     def _judge(self, claims: list[Claim]) -> list[tuple[float, str | None]]:
         readouts = (_readout(claim.kind) for claim in claims)
@@ -126,7 +126,7 @@ class GraniteJudge:
         return Embedder(MULTILINGUAL)
 
 
-def _chat(claim: Claim) -> Chat:
+def chat_of(claim: Claim) -> Chat:
     if len(claim.statement) + len(claim.question or "") > _LONGEST_CLAIM:
         raise ContextError(
             f"The judge takes statements of up to {_LONGEST_CLAIM:,} characters, and this one is "
