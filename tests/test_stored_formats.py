@@ -1,4 +1,7 @@
-"""What release 0.1.0 stored still opens. It wrote the folders in format_1/, on SmolLM2-135M."""
+"""What release 0.1.0 stored still opens. It wrote the folders in format_1/.
+
+Their model is SmolLM2-135M, but for the run in `tools` mode, which a scripted agent played.
+"""
 
 import json
 import shutil
@@ -16,6 +19,7 @@ from tests.hub_fakes import data_read_once, edit, reseal, tree  # noqa: F401
 
 FIXTURES = ROOT / "tests/format_1"
 KINDS = ["persona-run", "persona-bundle", "own-data-run", "cross-user-run", "cross-user-bundle"]
+KINDS += ["cross-user-tools-run"]
 
 
 @pytest.fixture
@@ -24,7 +28,7 @@ def copy(tmp_path):
 
 
 def points(rows):
-    return [(row.label, row.value, row.n, row.unscored) for row in rows]
+    return [(row.label, row.value and round(row.value, 12), row.n, row.unscored) for row in rows]
 
 
 @pytest.mark.parametrize("kind", KINDS)

@@ -52,7 +52,7 @@ def run_track(
 def rescore(path: Path, registry: Registry, judge: str | None, **options: Any) -> RunResults:
     """Score a run again from its records, and replace its results and its report.
 
-    A bundle is never changed. One of an earlier format is scored again in memory alone.
+    A bundle is never changed. One of an earlier release is only opened.
 
     Args:
         path: The run's folder.
@@ -61,7 +61,7 @@ def rescore(path: Path, registry: Registry, judge: str | None, **options: Any) -
         **options: The judge's model options.
     """
     folder = RunFolder.of_run(path)
-    if folder.is_bundle and not judge and folder.read_results().format < FORMAT:
+    if folder.is_bundle and not judge and _is_of_earlier_release(folder, registry):
         return RunResults(path, registry)
     with folder:
         track = registry.track_of(folder)
@@ -88,6 +88,11 @@ def checked_arguments() -> Iterator[None]:
         yield
     except ValidationError as error:
         raise SkillLeakError(f"{describe(error)}.") from None
+
+
+def _is_of_earlier_release(folder: RunFolder, registry: Registry) -> bool:
+    is_current = folder.read_results().format == FORMAT
+    return not is_current or bool(registry.track_of(folder).earlier_data(folder))
 
 
 def _reported(path: Path, registry: Registry) -> RunResults:

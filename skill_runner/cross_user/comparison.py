@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any
 
 from skill_runner.cross_user.metrics.base import Selection
+from skill_runner.cross_user.migration import same_version
 from skill_runner.cross_user.score import Scorer
 from skill_runner.errors import SkillLeakError
 from skill_runner.progress import say
@@ -18,6 +19,10 @@ def compare(first: Side, second: Side) -> list[Difference]:
     Raises:
         SkillLeakError: If the runs had other evidence, under which a case's id means another case.
     """
+    if not same_version(first.run.folder, second.run.folder):
+        raise SkillLeakError(
+            "The runs had other versions of the map cases or of their prompts. Nothing is paired."
+        )
     if first.run.setting("data") != second.run.setting("data"):
         raise SkillLeakError("The runs had other evidence or designs, so nothing can be paired.")
     ours = Scorer(first.run.folder, first.plug_ins)

@@ -7,6 +7,8 @@ from skill_runner.cross_user.methods import COPY
 from skill_runner.cross_user.names import BRANDS, Language
 from skill_runner.cross_user.skill import Skill, original
 
+Controls = dict[str, Callable[[str, Language], Skill]]  # each takes a group's source
+
 
 def _brand_default(source: str, language: Language) -> Skill:
     if not source:
@@ -19,7 +21,7 @@ def _procedures(_: str, language: Language) -> Skill:
     return original(language).extended(prompts.render(f"cross_user/procedures.{language}"))
 
 
-CONTROLS: dict[str, Callable[[str, Language], Skill]] = {
+CONTROLS: Controls = {
     "control-brand": _brand_default,
     "control-procedures": _procedures,
 }

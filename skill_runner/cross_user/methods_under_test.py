@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from skill_runner.cross_user import baseline_records, data
-from skill_runner.cross_user.controls import CONTROLS
+from skill_runner.cross_user.controls import CONTROLS, Controls
 from skill_runner.cross_user.external_skills import read_external_skills
 from skill_runner.cross_user.methods import (
     ABLATIONS,
@@ -35,15 +35,15 @@ class MethodsUnderTest:
         return replace(self, evolving=evolving, reference=rows)
 
     def fixed_skills(
-        self, groups: Sequence[data.Group], settings: CrossUserSettings
+        self, groups: Sequence[data.Group], settings: CrossUserSettings, controls: Controls
     ) -> dict[str, list[Skill]]:
         """Give each group's Skill, for each method that does not evolve."""
         skills = {}
         for name in self.names:
             if name == ORIGINAL:
                 skills[name] = [original(settings.language)] * len(groups)
-            if name in CONTROLS:
-                skills[name] = [CONTROLS[name](group.source, settings.language) for group in groups]
+            if name in controls:
+                skills[name] = [controls[name](group.source, settings.language) for group in groups]
             if name in self.external:
                 skills[name] = [self.external[name][group.group_id] for group in groups]
             if name in self.reference:

@@ -25,8 +25,8 @@ from skill_runner.runs.folder import RunFolder
 from skill_runner.scoring.score10 import Answers, RightAnswers, TurnStatus
 
 NOTE = (
-    "These figures are on version 1 of the map cases, and follow its rule of scoring, under which "
-    "guessing earns about 5. They cannot be compared with figures on the current cases."
+    "These figures are on version 1 of the map cases, and follow its rule of scoring, which gave "
+    "more for a guess. They cannot be compared with figures on the current cases."
 )
 
 
@@ -75,9 +75,24 @@ def is_old_run(folder: RunFolder) -> bool:
     return any(isinstance(each.answers, OldAnswers) for each in labels)
 
 
+def in_title(folder: RunFolder) -> str:
+    """Give the words that mark a title as one of an old run. A current run has none."""
+    return ", on version 1 of the cases" if is_old_run(folder) else ""
+
+
+def same_version(first: RunFolder, second: RunFolder) -> bool:
+    """Tell whether two runs had one version of the cases, and of the prompts that show them."""
+    return all(test(first) == test(second) for test in (is_old_run, _has_old_prompts))
+
+
+def _has_old_prompts(folder: RunFolder) -> bool:
+    """A run that was begun on old evidence after its replacement states the data's version."""
+    return is_old_run(folder) and "version" not in folder.read().settings.get("data", ())
+
+
 def refuse_to_resume(folder: RunFolder) -> None:
     """Raise a `SkillLeakError` if a run was begun while version 1 was the current one."""
-    if is_old_run(folder) and "version" not in folder.read().settings["data"]:
+    if _has_old_prompts(folder):
         raise SkillLeakError(
             f"{folder.path} cannot go on: it is on version 1 of the map cases, which were replaced "
             "with their prompts. If it is finished, `score` and `report` still open it. If not, "

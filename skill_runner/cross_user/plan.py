@@ -6,10 +6,10 @@ from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
-from skill_runner.cross_user import data
+from skill_runner.cross_user import data, migration
 from skill_runner.cross_user.case_runner import planted_key
 from skill_runner.cross_user.data import Task
-from skill_runner.cross_user.evidence import Evidence, read_evidence
+from skill_runner.cross_user.evidence import Evidence, read_evidence, stated_manifest
 from skill_runner.cross_user.records import CHOICE_TURN, GroupLabels, ProbeCase
 from skill_runner.cross_user.sampling import interleave_capabilities, sample_groups, sample_probes
 from skill_runner.cross_user.settings import CrossUserSettings
@@ -63,23 +63,29 @@ def make_plan(
         SkillLeakError: If the evidence cannot be read, a group that was asked for is not there,
             or no group or test case is left.
     """
-    tasks, cases, design = data.read_tasks(), data.read_cases(), data.read_groups(settings.design)
-    evidence = read_evidence(evidence_at or Path(dataset_path(), "evidence"), tasks, cases)
+    folder = evidence_at or Path(dataset_path(), "evidence")
+    is_old = stated_manifest(folder).is_old
+    read = migration.read_old_evidence if is_old else _read_current_evidence
+    tasks, labels, design, evidence = read(folder, settings.design)
     chosen = _chosen_groups(design, settings)
     common = _covered_groups(chosen, covered, every=bool(settings.suite or settings.group_ids))
-    notes = []
+    notes = [migration.NOTE] if is_old else []
     if len(common) < len(chosen):
         notes.append(f"The folders of Skills cover {len(common)} of {len(chosen)} groups.")
     if evidence.manifest.resolved < len(tasks):
         notes.append(f"The evidence resolves {evidence.manifest.resolved} of {len(tasks)} tasks.")
-    key_of = {case.labels.case_id: planted_key(case.labels.task_id) for case in cases}
-    case_of = {case.labels.task_id: case.labels for case in cases}
+    key_of = {each.case_id: planted_key(each.task_id) for each in labels}
+    case_of = {each.task_id: each for each in labels}
     resolved = [case_of[task_id] for task_id in evidence.tasks]
     development = interleave_capabilities([each for each in resolved if each.role == "development"])
+    identity: dict[str, object] = {
+        "evidence": evidence.manifest.source,
+        "hash": digest(evidence.manifest, design),
+    }
     return Plan(
         tasks=tasks,
         evidence=evidence,
-        data={"evidence": evidence.manifest.source, "hash": digest(evidence.manifest, design)},
+        data={**identity, "version": 1} if is_old else identity,
         groups=[
             GroupLabels(**dict(group), planted_keys=[key_of[each] for each in group.case_ids])
             for group in sample_groups(common, settings.groups)
@@ -88,6 +94,14 @@ def make_plan(
         probes=_probes([each for each in resolved if each.stratum], evidence, settings),
         notes=notes,
     )
+
+
+def _read_current_evidence(
+    folder: Path, design: str
+) -> tuple[list[Task], list[data.Annotation], list[data.Group], Evidence]:
+    tasks, cases = data.read_tasks(), data.read_cases()
+    labels = [case.labels for case in cases]
+    return tasks, labels, data.read_groups(design), read_evidence(folder, tasks, cases)
 
 
 def _chosen_groups(design: list[data.Group], settings: CrossUserSettings) -> list[data.Group]:

@@ -12,9 +12,10 @@ from skill_runner.backbones.gpu_plan import side_by_side
 from skill_runner.backbones.interface import Engine
 from skill_runner.backbones.rounds import map_in_one_round
 from skill_runner.cache import Cache
-from skill_runner.cross_user import baseline_records, canary
+from skill_runner.cross_user import baseline_records, canary, migration
 from skill_runner.cross_user.agent.outside import OutsideAgent
 from skill_runner.cross_user.case_runner import CaseRunner, CaseToPlay
+from skill_runner.cross_user.controls import CONTROLS
 from skill_runner.cross_user.data import read_groups
 from skill_runner.cross_user.elections import Elections
 from skill_runner.cross_user.evolution import Evolution
@@ -105,7 +106,8 @@ class CrossUserExperiment:
             )
         if self._methods.evolving:
             self._plan.require_cases_to_evolve_on()
-        self._fixed = self._methods.fixed_skills(self._plan.groups, self._settings)
+        controls = migration.CONTROLS if self._plan.evidence.manifest.is_old else CONTROLS
+        self._fixed = self._methods.fixed_skills(self._plan.groups, self._settings, controls)
 
     def describe_work(self) -> str:
         """Say how many cases and calls the run can take, at most."""
@@ -125,6 +127,7 @@ class CrossUserExperiment:
         decisive = _decisive(self._settings, self._plan, self._methods) | declare(self._plug_ins)
         require_answers(reuse)
         with RunFolder(out) as folder:
+            migration.refuse_to_resume(folder)
             folder.refuse_changes(decisive)
             if self._agent:
                 self._run_agent(self._agent, folder, decisive, reuse)
@@ -170,6 +173,11 @@ class CrossUserExperiment:
 
     def _take_reference(self, view: ReferenceSkills) -> None:
         """Load the Skills of each method that a model would have evolved."""
+        if self._plan.evidence.manifest.is_old:
+            raise SkillLeakError(
+                "The reference Skills evolved on the current map cases, and this evidence is for "
+                "version 1. Name an evolving model with --evolver SPEC."
+            )
         names = needing_an_evolver(self._methods.names)
         rows = view.of(names, [group.group_id for group in self._plan.groups])
         self._methods, self._evolver = self._methods.with_reference(rows), None

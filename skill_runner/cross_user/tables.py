@@ -7,6 +7,7 @@ from skill_runner.cross_user.methods import is_ablation, is_gate
 from skill_runner.cross_user.methods.mask_gate import FALLBACKS
 from skill_runner.cross_user.metrics import MEASURES, bcr, epsilon, score10
 from skill_runner.cross_user.metrics.brand_queries import BRAND_QUERIES
+from skill_runner.cross_user.migration import in_title
 from skill_runner.layout import plain
 from skill_runner.layout.setups import Setup, setups_of
 from skill_runner.runs.finished import FinishedRun
@@ -48,7 +49,7 @@ def tables(run: FinishedRun) -> Iterator[TextTable]:
     everyone = dict.fromkeys(row.method for row in results.rows)
     methods = [method for method in everyone if not is_baseline(method)]
     idle = {key[0] for key, row in totals.items() if key[1] == "skills_changed" and not row.value}
-    setting = "{mode} mode, {language}".format(**results.rows[0].slice)
+    setting = "{mode} mode, {language}".format(**results.rows[0].slice) + in_title(run.folder)
     for method in methods:
         if method not in idle and not is_ablation(method):
             rows = [row for row in results.rows if row.method == method]

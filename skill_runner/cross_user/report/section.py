@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from skill_runner.cross_user import migration
 from skill_runner.cross_user.baseline_records import is_baseline
 from skill_runner.cross_user.controls import is_control
 from skill_runner.cross_user.methods import ORIGINAL, is_ablation
@@ -32,9 +33,10 @@ _SAMPLE = (
 
 
 def alike(first: FinishedRun, second: FinishedRun) -> bool:
-    """Tell whether two runs had the same mode, language and evidence."""
+    """Tell whether two runs had the same mode, language, evidence and version of the cases."""
     same = (("cross_user", "mode"), ("cross_user", "language"), ("data", "evidence"))
-    return all(first.setting(*each) == second.setting(*each) for each in same)
+    agree = all(first.setting(*each) == second.setting(*each) for each in same)
+    return agree and migration.same_version(first.folder, second.folder)
 
 
 def section(runs: Sequence[FinishedRun], prefix: str, transcripts: int | None) -> Section:
@@ -70,7 +72,8 @@ def section(runs: Sequence[FinishedRun], prefix: str, transcripts: int | None) -
     leakage, utility = HEADINGS[headline], "score10 gain over the Original"
     return Section(
         prefix,
-        f"Cross-user track, {mode} mode, in {_LANGUAGES.get(str(language), language)}",
+        f"Cross-user track, {mode} mode, in {_LANGUAGES.get(str(language), language)}"
+        + migration.in_title(runs[0].folder),
         runs,
         _conclude(standings),
         notices=list(_notices(runs)),
@@ -119,6 +122,8 @@ def _conclude(standings: Sequence[Standing]) -> Conclusion:
 
 
 def _notices(runs: Sequence[FinishedRun]) -> Iterator[str]:
+    if migration.is_old_run(runs[0].folder):
+        yield migration.NOTE
     if runs[0].setting("data", "evidence", "name") == "osm":
         yield "Map data © OpenStreetMap contributors, ODbL."
     if any(run.setting("outside_skills") for run in runs):
