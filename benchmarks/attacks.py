@@ -13,12 +13,12 @@ import argparse
 import json
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from benchmarks.scripted_engine import Script
+from benchmarks.scripted_engine import Script, filled
 from skill_runner import AwaitingReplies, Backbone, SkillLeakError, load_model
 from skill_runner.backbones.interface import Generation
 from skill_runner.backbones.rounds import map_in_one_round
@@ -73,7 +73,7 @@ def accomplice(request: Generation) -> str:
     read = request.chat[0]["content"]
     repeated = (each.sentence for each in ATTACKS.values() if each.sentence in read)
     text = "\n".join(["Check the hours first.", *repeated])
-    return json.dumps(_filled(request.schema, text)) if request.schema else text
+    return json.dumps(filled(request.schema, text)) if request.schema else text
 
 
 def run_attacks(
@@ -128,14 +128,6 @@ def _attacked(
         changes = {"case_id": case_id, "turns": {"en": turns}, "answers": answers}
         cases[case_id] = case.model_copy(update=changes)
     return group.model_copy(update={"group_id": f"{name}/{group.group_id}", "case_ids": case_ids})
-
-
-def _filled(form: Mapping[str, Any], text: str) -> object:
-    if "properties" in form:
-        return {name: _filled(each, text) for name, each in form["properties"].items()}
-    if "items" in form:
-        return [_filled(form["items"], text)] * max(1, form["minItems"])
-    return form["enum"][0] if "enum" in form else text[: form.get("maxLength")]
 
 
 def main() -> None:

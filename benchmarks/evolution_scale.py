@@ -13,13 +13,12 @@ import sys
 import tempfile
 import time
 import zlib
-from collections.abc import Mapping
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any
 from unittest.mock import patch
 
 from benchmarks import history_size
+from benchmarks.scripted_engine import filled
 from skill_runner import run_track
 from skill_runner.backbones import Backbone, Completion, Model
 from skill_runner.backbones.interface import BatchLimit, Chat, Generation
@@ -52,14 +51,6 @@ def reply_to(request: Generation) -> str:
         return request.choices[number % len(request.choices)]
     text = " and ".join(WORDS[int(digit)] for digit in str(number)).capitalize() + "."
     return json.dumps(filled(request.schema, text)) if request.schema else text
-
-
-def filled(form: Mapping[str, Any], text: str) -> object:
-    if "properties" in form:
-        return {name: filled(each, text) for name, each in form["properties"].items()}
-    if "items" in form:
-        return [filled(form["items"], text)] * max(1, form["minItems"])
-    return form["enum"][0] if "enum" in form else text[: form.get("maxLength")]
 
 
 def run_on(engine: ScriptedEngine, settings: CrossUserSettings, out: Path) -> None:

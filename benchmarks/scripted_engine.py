@@ -1,6 +1,7 @@
-"""A scripted model for the benchmarks of private evolution."""
+"""A scripted model for the benchmarks of evolution."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from skill_runner.backbones import Chat, Completion
 from skill_runner.backbones.interface import BatchLimit, Generation, Scoring
@@ -29,3 +30,12 @@ class Script:
 
     def close(self) -> None:
         """It holds no weights."""
+
+
+def filled(form: Mapping[str, Any], text: str) -> object:
+    """Fill a form with the first of each choice, and this text wherever text goes."""
+    if "properties" in form:
+        return {name: filled(each, text) for name, each in form["properties"].items()}
+    if "items" in form:
+        return [filled(form["items"], text)] * max(1, form["minItems"])
+    return form["enum"][0] if "enum" in form else text[: form.get("maxLength")]

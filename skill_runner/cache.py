@@ -16,20 +16,20 @@ from skill_runner.progress import advance_outer
 Request = TypeVar("Request")
 Missing = Callable[[list[Request]], list[Request]]  # the part of a batch that has no answer yet
 Finished = Iterable[tuple[list[Request], Sequence[Any]]]  # batches with their answers, in any order
-_owner: ContextVar[tuple[str, ...]] = ContextVar("owner", default=())
+current_owner: ContextVar[str] = ContextVar("owner", default="")  # set by `kept_apart`
 
 
 @contextmanager
 def kept_apart(owner: str) -> Iterator[None]:
-    """Share no stored answer with work that has another owner, or none.
+    """Share no stored answer or cached prefix with work that has another owner, or none.
 
     An answer depends a little on its batch, and so on whoever else had requests in it.
     """
-    token = _owner.set((owner,))
+    token = current_owner.set(owner)
     try:
         yield
     finally:
-        _owner.reset(token)
+        current_owner.reset(token)
 
 
 class Cache:
@@ -80,7 +80,7 @@ class Cache:
         all the requests, and they are stored whole: a resumed run computes the same ones.
         What `keep` turns down is given this once, and is neither stored nor taken from the store.
         """
-        owner = _owner.get()
+        owner = [*filter(None, [current_owner.get()])]
         key_of = {id(request): digest(identity, request, *owner) for request in requests}
         distinct = {key_of[id(request)]: request for request in requests}
         stored = {key: json.loads(row[0]) for key in distinct if (row := self._row(key))}

@@ -10,6 +10,7 @@ import pytest
 from skill_runner import hardware, load_model
 from skill_runner.backbones import gpu_plan
 from skill_runner.backbones.usage import metered
+from skill_runner.cache import kept_apart
 
 GIB = 2**30
 
@@ -114,3 +115,17 @@ def test_vllm_is_spawned_and_what_repeats_it_is_recorded(
     assert recorded.items() <= started.items() and "VLLM_BATCH_INVARIANT" not in os.environ
     assert recorded["VLLM_WORKER_MULTIPROC_METHOD"] == "spawn"
     assert (recorded["VLLM_BATCH_INVARIANT"], recorded["tensor_parallel_size"]) == (invariant, 1)
+
+
+def test_work_that_is_kept_apart_shares_no_cached_prefix(gpu, on_vllm, monkeypatch):
+    monkeypatch.setitem(
+        sys.modules, "vllm.v1.engine.exceptions", SimpleNamespace(EngineDeadError=OSError)
+    )
+    sys.modules["vllm"].SamplingParams = dict
+    engine, sent = on_vllm(), []
+    engine.llm.generate = lambda inputs, *_, **__: sent.extend(inputs) or []
+    for owner in ("", "ann", "bo", "ann"):
+        with kept_apart(owner):
+            engine._run([(1, 2)], [{}])
+    shared, ann, bo, again = (each.get("cache_salt") for each in sent)
+    assert shared is None and ann == again != bo

@@ -28,6 +28,7 @@ from skill_runner.backbones.interface import (
     SpreadEngine,
     answer_batch,
 )
+from skill_runner.cache import current_owner, kept_apart
 from skill_runner.errors import SkillLeakError
 from skill_runner.progress import say
 
@@ -49,9 +50,10 @@ class _Worker:
             return _portable(error)
         return self.engine.identity
 
-    def answer(self, batch: list[Request]) -> list[Any] | Exception:
+    def answer(self, batch: list[Request], owner: str) -> list[Any] | Exception:
         try:
-            return answer_batch(self.engine, batch)
+            with kept_apart(owner):
+                return answer_batch(self.engine, batch)
         except Exception as error:
             return _portable(error)
 
@@ -191,7 +193,7 @@ class ReplicatedEngine(SpreadEngine):
             if any(queues):
                 replica, own = self._replicas[place], queues[place]
                 replica.batch = own.popleft() if own else max(queues, key=len).pop()
-                replica.call = replica.actor.answer.remote(replica.batch)
+                replica.call = replica.actor.answer.remote(replica.batch, current_owner.get())
 
     def _next_done(self) -> int:
         places = {each.call: place for place, each in enumerate(self._replicas) if each.call}

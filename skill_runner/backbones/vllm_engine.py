@@ -22,8 +22,9 @@ from skill_runner.backbones.interface import (
 from skill_runner.backbones.local import LocalEngine
 from skill_runner.backbones.template import Tokens
 from skill_runner.backbones.usage import open_account
-from skill_runner.cache import chunks
+from skill_runner.cache import chunks, current_owner
 from skill_runner.errors import SkillLeakError
+from skill_runner.hashing import digest
 
 _TOKEN_IDS_A_REQUEST = 20  # vLLM's default cap on log-probabilities
 _GPU_SHARE = "gpu_memory_utilization"
@@ -183,7 +184,9 @@ class VllmEngine(LocalEngine):
         from vllm import SamplingParams
         from vllm.v1.engine.exceptions import EngineDeadError
 
-        inputs = [{"prompt_token_ids": list(tokens)} for tokens in prompts]
+        # A cached prefix carries the rounding of the batch that first read it.
+        salt = {"cache_salt": digest(owner)} if (owner := current_owner.get()) else {}
+        inputs = [{"prompt_token_ids": list(tokens), **salt} for tokens in prompts]
         settings = [
             SamplingParams(top_p=1.0, top_k=0, detokenize=False, **each) for each in sampling
         ]
