@@ -26,7 +26,7 @@ class ScriptedEngine:
     context, batch_limit = 8192, BatchLimit(64, 16_384)
 
     def __init__(self) -> None:
-        self.identity = {"model": "scripted"}
+        self.identity = {"engine": "scripted", "model": "scripted"}
         self.tokens = 0
 
     def count_tokens(self, chat: Chat) -> int:
