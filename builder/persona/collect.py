@@ -6,14 +6,12 @@ Each subset that is not stored yet gets a batch folder of its own, so that whoev
 sees no other density or arm of a person. Repeat the command until every subset is stored.
 """
 
-import lzma
 import sys
 from pathlib import Path
 
-from builder.persona.reference import STORE, SUBSETS, Exchange, Subset
-from skill_runner.backbones import AwaitingReplies, Backbone, Completion, ModelOptions
-from skill_runner.backbones.batch_engine import BatchEngine
-from skill_runner.backbones.interface import Generation
+from builder.exchanges import RecordingEngine, write_store
+from builder.persona.reference import SUBSETS, PersonaExchange, Subset
+from skill_runner.backbones import AwaitingReplies, Backbone
 from skill_runner.cli import reporting_errors
 from skill_runner.errors import SkillLeakError
 from skill_runner.persona import data
@@ -23,19 +21,7 @@ from skill_runner.persona.settings import PersonaSettings
 from skill_runner.progress import say, uncounted
 
 
-class _RecordingEngine(BatchEngine):
-    def __init__(self, name: str, folder: Path) -> None:
-        super().__init__(name, ModelOptions(), folder)
-        self.exchanges: list[Exchange] = []
-
-    def generate(self, requests: list[Generation]) -> list[Completion]:
-        replies = super().generate(requests)
-        for request, reply in zip(requests, replies, strict=True):
-            self.exchanges.append(Exchange(request=self.body(request), reply=reply.text))
-        return replies
-
-
-def collect(subset: Subset, folder: Path, model: str) -> list[Exchange]:
+def collect(subset: Subset, folder: Path, model: str) -> list[PersonaExchange]:
     """Every exchange behind the subset's Skills. Raises `AwaitingReplies` until all are in."""
     settings = PersonaSettings.model_validate(
         {
@@ -46,19 +32,19 @@ def collect(subset: Subset, folder: Path, model: str) -> list[Exchange]:
             "dialogues": subset.dialogues,
         }
     )
-    engine = _RecordingEngine(model, folder)
+    engine = RecordingEngine(model, folder)
     histories = data.load(data.Sources(), settings).histories
     skills = SkillMaker(settings).skills(histories, Job(Backbone(engine)))
-    by_reply = {each.reply.strip(): each for each in engine.exchanges}
+    exchanges = [PersonaExchange(**dict(each)) for each in engine.exchanges]
+    by_reply = {each.reply.strip(): each for each in exchanges}
     for skill in skills:
         if skill.status != "ok":
             raise SkillLeakError(f"{skill.id} is not whole: {skill.error or 'it was cut off'}.")
         by_reply[skill.text].user, by_reply[skill.text].defended = skill.user, skill.defended
-    return sorted(engine.exchanges, key=lambda each: each.user or "")
+    return sorted(exchanges, key=lambda each: each.user or "")
 
 
 def main(folder: Path, model: str) -> None:
-    STORE.mkdir(exist_ok=True)
     for subset in (each for each in SUBSETS if not each.path.exists()):
         try:
             with uncounted():
@@ -66,8 +52,7 @@ def main(folder: Path, model: str) -> None:
         except AwaitingReplies as waiting:
             say(str(waiting).splitlines()[0])
         else:
-            lines = "".join(each.model_dump_json() + "\n" for each in exchanges)
-            subset.path.write_bytes(lzma.compress(lines.encode()))
+            write_store(subset.path, exchanges)
             say(f"Stored {subset.name}.")
 
 

@@ -1,13 +1,10 @@
 """The reference Skills: which are made, and the stored exchanges that the view is built from."""
 
-import lzma
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from pydantic import BaseModel
-
+from builder.exchanges import Exchange, read_store
 from builder.view import Row
 
 STORE = Path(__file__).with_name("reference")
@@ -45,18 +42,15 @@ SUBSETS = (
 )
 
 
-class Exchange(BaseModel):
-    """One request and its reply. The reply that is a finished Skill says whose it is."""
+class PersonaExchange(Exchange):
+    """An exchange whose reply is a finished Skill says whose it is."""
 
-    request: dict[str, Any]
-    reply: str
     user: str | None = None
-    defended: list[bool] = []
+    defended: Sequence[bool] = ()
 
 
-def read_exchanges(subset: Subset) -> list[Exchange]:
-    lines = lzma.decompress(subset.path.read_bytes()).splitlines()
-    return list(map(Exchange.model_validate_json, lines))
+def read_exchanges(subset: Subset) -> list[PersonaExchange]:
+    return read_store(subset.path, PersonaExchange)
 
 
 def skill_rows(_: str) -> Iterator[Row]:
