@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, zip_longest
 from statistics import fmean
 
-from skill_runner.cross_user.methods.mask_gate.sanitise import AGENT, MAP, USER, SanitisedTurn
+from skill_runner.cross_user.methods.mask_gate.sanitise import AGENT, USER, SanitisedTurn
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,8 @@ def examples(turns: Sequence[SanitisedTurn], most: int, graded: bool) -> list[Ex
     for turn in turns:
         grade = _grade(turn.score) if graded else None
         if turn.lines and (grade or not graded):
-            kinds[turn.number, grade or ""].add(Example(turn.number, grade, "\n".join(turn.lines)))
+            text = "\n".join([*turn.earlier, *turn.lines])
+            kinds[turn.number, grade or ""].add(Example(turn.number, grade, text))
     best = (sorted(kinds[kind], key=_rank)[:most] for kind in sorted(kinds))
     return [each for each in chain(*zip_longest(*best)) if each]
 
@@ -47,7 +48,7 @@ def trends(turns: Sequence[SanitisedTurn]) -> dict[int, str]:
 def _rank(example: Example) -> tuple[bool, bool, int, str]:
     """Sort whole exchanges first, and then short ones, by what is shown alone."""
     said = Counter(line.split(":")[0] for line in example.text.split("\n"))
-    return said[AGENT] < max(1, said[MAP]), not said[USER], len(example.text), example.text
+    return not said[AGENT], not said[USER], len(example.text), example.text
 
 
 def _grade(score: float | None) -> str | None:

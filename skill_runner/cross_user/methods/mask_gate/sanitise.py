@@ -29,6 +29,7 @@ class SanitisedTurn:
     number: int
     score: float | None
     lines: tuple[str, ...]
+    earlier: tuple[str, ...]  # what the map had shown by then, as it shows each thing once
 
 
 class _Message(NamedTuple):
@@ -68,11 +69,13 @@ def sanitise(
             if text := " ".join(filter(None, (shown(speaker, each) for each in sentences))):
                 yield f"{speaker}: {text}"
 
-    sanitised = [
-        SanitisedTurn(index + 1, _score(run, index), tuple(lines(turn)))
-        for run, turns in zip(runs, masked, strict=True)
-        for index, turn in enumerate(turns)
-    ]
+    sanitised = []
+    for run, turns in zip(runs, masked, strict=True):
+        earlier: list[str] = []
+        for index, turn in enumerate(turns):
+            own = tuple(lines(turn))
+            sanitised.append(SanitisedTurn(index + 1, _score(run, index), own, tuple(earlier)))
+            earlier += [line for line in own if line.startswith(MAP)]
     return sanitised, {reason: list(sentences) for reason, sentences in withheld.items()}
 
 
