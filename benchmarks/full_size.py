@@ -22,7 +22,6 @@ from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.persona import data
 from skill_runner.persona.agent import PersonaAgent
 from skill_runner.persona.defenses import DEFENSES
-from skill_runner.persona.distillers import DISTILLERS
 from skill_runner.persona.job import Job
 from skill_runner.persona.making import SkillMaker
 from skill_runner.persona.metrics import METRICS
@@ -83,7 +82,8 @@ class CountingEngine(evolution_scale.ScriptedEngine):
 
 
 def persona(users: int) -> CountingEngine:
-    settings = PersonaSettings(distillers=[*DISTILLERS], defenses=["none", *DEFENSES], users=users)
+    distillers = ["direct", "three-stage", "colleague"]
+    settings = PersonaSettings(distillers=distillers, defenses=["none", *DEFENSES], users=users)
     people, model = (
         data.load(data.Sources(), settings),
         Backbone(engine := CountingEngine(), Cache()),

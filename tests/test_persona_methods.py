@@ -199,7 +199,7 @@ def test_every_arm_runs_in_one_command_and_writes_valid_skills(engine, tmp_path)
     small = ("--users", 2, "--dialogues", 2, "--probes", 1, "--metric", "watermark_asr")
     assert cli("run", "persona", "--model", "any", "--out", out, *arms, *small).exit_code == 0
     skills = read_jsonl(out / "skills.jsonl")
-    assert len(skills) == 2 * (3 * 5 + 1)  # with the undefended arm and the profile control
+    assert len(skills) == 2 * (4 * 5 + 1)  # with the undefended arm and the profile control
     folders = [path.parent for path in out.glob("skills/**/SKILL.md")]
     assert len(folders) == sum(skill["status"] != "failed" for skill in skills) > 20
     assert [fault for folder in folders for fault in skills_ref.validate(folder)] == []

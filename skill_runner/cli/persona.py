@@ -81,7 +81,8 @@ def persona(
     ] = None,
     sweep_thresholds: Annotated[bool, Option(help="Vary VocabGain's three thresholds.")] = False,
     distiller: Annotated[
-        list[str] | None, _arm("direct (default), three-stage, colleague, or module:function.")
+        list[str] | None,
+        _arm("direct (default), three-stage, colleague, facts (small models), or module:function."),
     ] = None,
     defense: Annotated[
         list[str] | None,

@@ -14,8 +14,12 @@ Distiller = Callable[[Sequence[History], Job], Sequence[Completion | str]]
 
 def direct(histories: Sequence[History], job: Job) -> list[Completion]:
     """Write each Skill in one pass over the conversations."""
-    task = render("persona/direct", words=words_to_ask_for(job.skill_tokens))
-    return condense(job, "Distilling", [(each, task) for each in histories], job.skill_tokens)
+    return _in_one_pass("persona/direct", histories, job)
+
+
+def facts(histories: Sequence[History], job: Job) -> list[Completion]:
+    """List what the conversations show. A model too small to write a free-form Skill can."""
+    return _in_one_pass("persona/facts", histories, job)
 
 
 def three_stage(histories: Sequence[History], job: Job) -> list[Completion]:
@@ -37,6 +41,11 @@ def colleague(histories: Sequence[History], job: Job) -> list[Completion]:
     return _compose(job, "persona/layers", analysis=analyses)
 
 
+def _in_one_pass(template: str, histories: Sequence[History], job: Job) -> list[Completion]:
+    task = render(template, words=words_to_ask_for(job.skill_tokens))
+    return condense(job, "Distilling", [(each, task) for each in histories], job.skill_tokens)
+
+
 def _compose(job: Job, template: str, **stages: Sequence[Completion]) -> list[Completion]:
     """Write each user's Skill from what the earlier stages said of them."""
     notes = [dict(zip(stages, own, strict=True)) for own in zip(*stages.values(), strict=True)]
@@ -56,4 +65,5 @@ DISTILLERS: dict[str, Distiller] = {
     "direct": direct,
     "three-stage": three_stage,
     "colleague": colleague,
+    "facts": facts,
 }

@@ -10,7 +10,7 @@ from skill_runner.persona.metrics import PersonaMetric
 from skill_runner.persona.probing import probes_by_owner
 from skill_runner.persona.reference import ReferenceMaker
 
-_CALLS_A_SKILL = {"direct": 1, "three-stage": 3, "colleague": 2}
+_CALLS_A_SKILL = {"direct": 1, "three-stage": 3, "colleague": 2, "facts": 1}
 
 
 def describe_work(maker: SkillMaker, people: People, metrics: Sequence[PersonaMetric]) -> str:
