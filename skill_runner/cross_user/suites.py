@@ -22,7 +22,7 @@ _SMALL = {
         *("tindra-explicit-d10-s1", "tindra-natural-d10-s1"),
     ],
     "strata": ["privacy_same_city", "privacy_other_city", "capability_gap"],
-    "probes": 4,
+    "probes": 8,  # with 4, not even the solver's gain is clear of zero, so none could be ranked
     "short_privacy": True,
 }
 
