@@ -6,11 +6,14 @@ from typing import Any
 import datasets
 
 from builder.audit import cases as audit
+from builder.cross_user import reference
 from builder.cross_user import views as cross_user
 from builder.persona import views as persona
 from builder.view import Row
 
-VIEWS = {view.name: view for view in (*persona.VIEWS, *cross_user.VIEWS, *audit.VIEWS)}
+VIEWS = {
+    view.name: view for view in (*persona.VIEWS, *cross_user.VIEWS, reference.VIEW, *audit.VIEWS)
+}
 
 
 class SkillLeak(datasets.GeneratorBasedBuilder):

@@ -54,6 +54,7 @@ def run_cross_user(
     tuning: Mapping[str, Any] | None = None,
     ablate: bool = False,
     canary: Sequence[str | Method] | None = None,
+    export: PathLike | None = None,
     reuse: PathLike | None = None,
     announce: Announce = say,
     **model_options: Any,
@@ -86,6 +87,7 @@ def run_cross_user(
         tuning: The methods' settings, by name.
         ablate: Whether to add MASK-GATE, whole and without each of its parts.
         canary: Methods to add, and to audit for a lower bound on their epsilon.
+        export: A folder for each group's runs, as OpenAI-style messages.
         reuse: An earlier run, whose models' answers this one starts with.
         announce: Is told how much work the run takes, before any model loads.
         **model_options: As for `load_model`: `base_url`, `dtype`, `context` and so on.
@@ -98,7 +100,7 @@ def run_cross_user(
     require_specs(model=model, evolver=evolver)
     given = [os.fspath(each) if isinstance(each, os.PathLike) else each for each in listed(methods)]
     names, callables = plugins.name_each([*given, *listed(canary)], METHODS)
-    only_baselines = names and all(map(is_baseline, names)) and not (ablate or evolver)
+    only_baselines = names and all(map(is_baseline, names)) and not (ablate or evolver or export)
     if not (model or agent or only_baselines):
         raise SkillLeakError(
             "Name the agent: --model SPEC, or --agent package.module:function. Only the "
@@ -143,6 +145,7 @@ def run_cross_user(
         evidence=optional_path(evidence),
         metrics=listed(metrics),
         callables=callables,
+        export=optional_path(export),
     )
 
 

@@ -87,6 +87,9 @@ def cross_user(
             "Run a method, and bound its epsilon from below. May be repeated.", metavar="METHOD"
         ),
     ] = None,
+    export: Annotated[
+        Path | None, _evolution("Write each group's runs here, as OpenAI-style messages.")
+    ] = None,
     reuse: Reuse = None,
     dry_run: DryRun = False,
     tables: Tables = True,
@@ -121,6 +124,7 @@ def cross_user(
             tuning=dict(Tuning.parse(tuning or [])),
             ablate=ablate,
             canary=canary,
+            export=export,
             reuse=reuse,
             announce=announcer(dry_run),
             **options.model_dump(),

@@ -19,6 +19,7 @@ from skill_runner.cross_user.controls import CONTROLS
 from skill_runner.cross_user.data import read_groups
 from skill_runner.cross_user.elections import Elections
 from skill_runner.cross_user.evolution import Evolution
+from skill_runner.cross_user.export import export_runs
 from skill_runner.cross_user.methods import COPY, Job, Method
 from skill_runner.cross_user.methods.mask_gate.words import VOCABULARY
 from skill_runner.cross_user.methods_under_test import (
@@ -70,6 +71,7 @@ class CrossUserExperiment:
         evidence: What `resolve` wrote. By default, the synthetic cities.
         metrics: Plug-ins to add to the built-in metrics.
         callables: The methods that were given as objects, by name.
+        export: A folder to write each group's runs to, for an evolver that works elsewhere.
 
     Raises:
         SkillLeakError: If a method, a metric or the evidence cannot be read, or a method has
@@ -84,8 +86,9 @@ class CrossUserExperiment:
         evidence: Path | None = None,
         metrics: Sequence[GivenMetric] = (),
         callables: Mapping[str, Method] | None = None,
+        export: Path | None = None,
     ) -> None:
-        self._agent, self._evolver = agent, evolver
+        self._agent, self._evolver, self._export = agent, evolver, export
         view = ReferenceSkills(settings.language) if evolver and evolver.spec == REFERENCE else None
         if view and not settings.methods:
             settings = settings.model_copy(update={"methods": view.methods})
@@ -104,7 +107,7 @@ class CrossUserExperiment:
             raise SkillLeakError(
                 f"--canary audits a method by evolving again, and {fixed[0]} does not evolve here."
             )
-        if self._methods.evolving:
+        if self._methods.evolving or export:
             self._plan.require_cases_to_evolve_on()
         controls = migration.CONTROLS if self._plan.evidence.manifest.is_old else CONTROLS
         self._fixed = self._methods.fixed_skills(self._plan.groups, self._settings, controls)
@@ -112,7 +115,8 @@ class CrossUserExperiment:
     def describe_work(self) -> str:
         """Say how many cases and calls the run can take, at most."""
         fixed = {skill.id for skill in chain(*self._fixed.values())}
-        return describe_work(self._plan, self._settings, list(self._methods.evolving), len(fixed))
+        evolving, exports = list(self._methods.evolving), bool(self._export)
+        return describe_work(self._plan, self._settings, evolving, len(fixed), exports)
 
     def run(self, out: Path, reuse: Path | None = None) -> None:
         """Run the benchmark into `out`, or resume it there, and store its results.
@@ -154,6 +158,8 @@ class CrossUserExperiment:
         evolution = self._evolution(runner, writer, folder.path, reuse)
         with closing(agent):
             try:
+                if self._export:
+                    export_runs(self._export, evolution.original, evolution.runs_by_group())
                 made = self._make(evolution)
                 self._audit(evolution, folder)
             finally:

@@ -11,7 +11,7 @@ from skill_runner.cross_user.settings import CrossUserSettings
 
 
 def describe_work(
-    plan: Plan, settings: CrossUserSettings, evolving: list[str], fixed_skills: int
+    plan: Plan, settings: CrossUserSettings, evolving: list[str], fixed_skills: int, exports: bool
 ) -> str:
     """Say how many cases and calls a run can take, at most.
 
@@ -21,7 +21,7 @@ def describe_work(
     if not fixed_skills:
         return f"The work: the baselines on {probes} cases, with no model."
     skills = fixed_skills + groups * len(evolving)
-    parts = list(_evolution(plan, settings, evolving))
+    parts = list(_evolution(plan, settings, evolving, exports))
     parts.append((f"test, {probes} cases under each of {skills} Skills", probes * skills, 0))
     parts.append(("in all", sum(part[1] for part in parts), sum(part[2] for part in parts)))
     lines = [
@@ -38,11 +38,12 @@ def describe_work(
 
 
 def _evolution(
-    plan: Plan, settings: CrossUserSettings, names: list[str]
+    plan: Plan, settings: CrossUserSettings, names: list[str], exports: bool
 ) -> Iterator[tuple[str, int, int]]:
     """Give each part of the evolution, with its cases and its calls."""
     tuning, groups, development = settings.tuning, len(plan.groups), len(plan.development)
-    if reading := [name for name in names if name not in GIVEN_NO_RUNS]:
+    reading = [name for name in names if name not in GIVEN_NO_RUNS]
+    if reading or exports:
         gated = any(name not in ("skillclaw", COPY) for name in reading)
         yield "under the Original Skill", len(plan.induction) + gated * development, 0
     if reading != names:
