@@ -3,7 +3,7 @@
 python -m benchmarks.vote_chart RUN [--out FILE] [--draws 1000]
 
 It reads the built-in users' scores that the run kept, which are outside the guarantee, and calls
-no model. A candidate's gain is its mean score10 over all those users, less the Original's. So it
+no model. A candidate's gain is its mean score10 over all the ballots, less the Original's. So it
 is measured on the voters' cases, and not on the test. The chart needs the `bench` extra.
 """
 
@@ -27,14 +27,18 @@ USERS = (5, 10, 100)
 
 @dataclass(frozen=True)
 class Electorate:
-    """A run's distinct users, and what each candidate gains them."""
+    """A run's ballots, and what each candidate gains on their cases."""
 
+    users: int  # each casts a ballot for every set of cases that they have in some group
     ballots: list[Ballot]
     gains: list[float]
     public_gain: float | None  # of `public-only`'s choice, if it is among the candidates
 
+    def __str__(self) -> str:
+        return f"{len(self.ballots)} ballots of {self.users} invented users"
+
     def mean_gain(self, users: int, epsilon: float, draws: int) -> float:
-        """Average the winner's gain over elections, each among users drawn with replacement."""
+        """Average the winner's gain over elections, each among ballots drawn with replacement."""
         vote, sample = noisy_vote(epsilon), random.Random(users)
         elections = (sample.choices(self.ballots, k=users) for _ in range(draws))
         return fmean(self.gains[vote.draw(each, len(self.gains))] for each in elections)
@@ -45,17 +49,18 @@ def read_electorate(run: Path) -> Electorate:
     folder = RunFolder.of_run(run)
     if not folder.has(VOTES):
         raise SkillLeakError(f"{run} has no {VOTES}. Give the folder of a run of private-vote.")
-    # Groups share users. Those with the same cases are one.
-    users = {tuple(each.case_ids): each.scores for each in folder.read_rows(VOTES, UserScores)}
-    if not (scored := [each for each in users.values() if None not in each.values()]):
+    rows = folder.read_rows(VOTES, UserScores)
+    # Groups share users, whose cases overlap. The same cases make one ballot.
+    by_cases = {tuple(each.case_ids): each.scores for each in rows}
+    if not (scored := [each for each in by_cases.values() if None not in each.values()]):
         raise SkillLeakError(f"No user of {run} has a score for every candidate.")
     means = {skill: fmean(each[skill] or 0 for each in scored) for skill in scored[0]}
     original = next(iter(means.values()))
     gains = {skill: mean - original for skill, mean in means.items()}
     loads = folder.read_rows("loads.jsonl", LoadedSkill)
     public = next((gains.get(each.skill) for each in loads if each.method == PUBLIC_ONLY), None)
-    ballots = [ballot(list(each.values())) for each in users.values()]
-    return Electorate(ballots, list(gains.values()), public)
+    ballots = [ballot(list(each.values())) for each in by_cases.values()]
+    return Electorate(len({each.user for each in rows}), ballots, list(gains.values()), public)
 
 
 def draw_chart(electorate: Electorate, curves: dict[int, Sequence[float]], out: Path) -> None:
@@ -76,7 +81,7 @@ def draw_chart(electorate: Electorate, curves: dict[int, Sequence[float]], out: 
     axes.set(xscale="log", xlabel="epsilon", ylabel="Gain in score10, on the users' own cases")
     axes.set_xticks(EPSILONS, [f"{each:g}" for each in EPSILONS])
     axes.minorticks_off()
-    axes.set_title(f"private-vote, resampled from {len(electorate.ballots)} invented users' votes")
+    axes.set_title(f"private-vote, resampled from {electorate}")
     axes.spines[["top", "right"]].set_visible(False)
     figure.legend(loc="outside right center", frameon=False)
     with rc_context({"svg.fonttype": "none"}):
@@ -97,7 +102,7 @@ def main() -> None:
     except SkillLeakError as error:
         parser.error(str(error))
     print(
-        f"{len(electorate.ballots)} distinct users. The best candidate gains "
+        f"{electorate}, whose cases may overlap. The best candidate gains "
         f"{max(electorate.gains):.2f}, and a random one {fmean(electorate.gains):.2f}."
     )
     if electorate.public_gain is not None:

@@ -22,11 +22,15 @@ from skill_runner import (
 )
 from skill_runner.cache import Cache
 from skill_runner.cross_user import canary, data
-from skill_runner.cross_user.elections import DRAWS, VOTES, Elections
+from skill_runner.cross_user.agent.outside import OutsideAgent
+from skill_runner.cross_user.elections import DRAWS, VOTES, Elections, UserScores
 from skill_runner.cross_user.evolution import Evolution
 from skill_runner.cross_user.methods import METHODS
+from skill_runner.cross_user.methods.job import Election
 from skill_runner.cross_user.methods.mask_gate.words import unknown
 from skill_runner.cross_user.settings import CrossUserSettings
+from skill_runner.cross_user.skill import original
+from skill_runner.files import write_rows
 from skill_runner.hashing import digest
 from skill_runner.privacy.vote import NoisyVote
 from tests.conftest import cli, read_jsonl
@@ -156,6 +160,88 @@ def test_a_draw_is_found_again_though_the_votes_have_changed(world, draws):
     assert len(draws) == 2
     world(group, reuse=first.out, epsilon=2).evolve("private-vote")
     assert len(draws) == 3
+
+
+def test_an_outage_that_raises_nothing_stops_the_run_and_spends_nothing(world, draws):
+    here = world(group_of(**OTHERS))
+    here.evolve("public-only")
+    here.engine.fault, here.engine.spoilt = Completion.failure("down"), ("",)
+    with pytest.raises(SkillLeakError, match="stopped before its draw"):
+        here.evolve("private-vote")
+    assert not draws and not (here.out / DRAWS).exists()
+    here.engine.spoilt = ()
+    here.evolve("private-vote")
+    assert len(draws) == 1 and all(map(any, draws[0]))
+
+
+def test_an_outside_agent_that_always_raises_spends_nothing(draws):
+    def down(turn):
+        raise ConnectionError
+
+    runner, skill = stage(OutsideAgent("down", down), language="en"), original("en")
+    elections = Elections(runner, CrossUserSettings(language="en"), DEVELOPMENT)
+    with pytest.raises(SkillLeakError, match="stopped before its draw"):
+        elections.hold([(group_of(**OTHERS), Election((skill, skill.extended("Wait.")), 1))])
+    assert not draws
+
+
+@pytest.mark.parametrize("fault", [Completion.failure("down"), RuntimeError("NaN")])
+def test_a_development_case_that_is_never_scored_lets_no_user_stop_the_run(world, draws, fault):
+    class OneBadDevelopmentCase(Rounding):
+        def generate(self, requests):
+            never = evidence_in().cases[DEVELOPMENT[0]].turns["en"][0]
+            replies = zip(requests, super().generate(requests), strict=True)
+            return [
+                Completion.failure("long") if x.choices and never in x.chat[1]["content"] else reply
+                for x, reply in replies
+            ]
+
+    group = group_of(ann=PRIVATE[:2], **OTHERS)
+    world(group, OneBadDevelopmentCase(fault, PRIVATE[:2])).evolve("private-vote")
+    assert [any(each) for each in draws[0]] == [False, True, True]
+
+
+def test_a_draw_on_other_terms_is_refused_and_never_drawn_again(world, draws):
+    first = world(group := group_of(**OTHERS))
+    first.evolve("private-vote")
+    stored = (first.out / DRAWS).read_bytes()
+    for changed in (
+        world(group, out=first.out, vote_candidates=2),
+        world(group, out=first.out, epsilon=0.1),
+        world(group_of(bo=OTHERS["bo"]), out=first.out),
+    ):
+        with pytest.raises(SkillLeakError, match="on other terms: the candidates"):
+            changed.evolve("private-vote")
+    assert len(draws) == 1 and (first.out / DRAWS).read_bytes() == stored
+
+
+def test_reused_draws_outlast_the_flag_and_a_chain_and_a_second_one_is_said(world, draws, capsys):
+    first = world(group := group_of(**OTHERS))
+    skill, _ = first.evolve("private-vote")
+    stopped, other = world(group, reuse=first.out), world(group, reuse=first.out, vote_cases=1)
+    for place in ({"reuse": stopped.out}, {"out": stopped.out}):
+        assert world(group, **place).evolve("private-vote")[0] == skill
+    assert len(draws) == 1 and "again" not in capsys.readouterr().err
+    other.evolve("private-vote")
+    assert len(draws) == 2 and "drawn again" in " ".join(capsys.readouterr().err.split())
+    assert world(group, reuse=other.out).evolve("private-vote")[0] == skill and len(draws) == 2
+
+
+def test_reuse_replays_an_audits_trials(world, draws):
+    first = world(group := group_of(**OTHERS))
+    counts, drawn = audit(first, "private-vote", trials=12), len(draws)
+    assert len(read_jsonl(first.out / DRAWS)) == drawn
+    assert audit(world(group, reuse=first.out), "private-vote", trials=12) == counts
+    assert len(draws) == drawn
+
+
+def test_the_chart_counts_a_user_once_however_many_ballots(tmp_path):
+    cases = [("ann", ["a", "b"]), ("ann", ["a", "c"]), ("ann", ["a", "b"]), ("bo", ["d"])]
+    rows = (UserScores(group_id="g", user=u, case_ids=c, scores={"s": 1}) for u, c in cases)
+    write_rows(tmp_path / VOTES, rows)
+    for name in ("run.json", "loads.jsonl"):
+        (tmp_path / name).touch()
+    assert str(read_electorate(tmp_path)) == "3 ballots of 2 invented users"
 
 
 def test_the_steps_tell_nothing_but_the_candidates_and_the_winner(world):

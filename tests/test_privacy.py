@@ -35,8 +35,8 @@ def test_the_rounds_share_the_whole_budget_and_no_more(epsilon, rounds):
     assert vote.noisy_max.map(1) == pytest.approx(epsilon / rounds)
 
 
-def test_one_user_moves_the_odds_by_exp_epsilon_whatever_the_seeds():
-    """With no user the odds are even, so the loser's 1/2 falls to 1/2e: the bound is tight."""
+def test_one_user_moves_a_probability_by_exp_epsilon_whatever_the_seeds():
+    """With no user each wins half, so the loser's 1/2 falls to 1/2e: the bound is tight."""
     chosen = Counter()
     for _ in range(1500):
         random.seed(0)
@@ -53,13 +53,36 @@ def test_one_user_moves_the_odds_by_exp_epsilon_whatever_the_seeds():
         np.array([[1, 5, np.nan], [0, 2, 1]]),
         pd.DataFrame({"a": [1, 0], "b": [5, 2], "c": pd.array([None, 1], dtype="Int64")}),
         pd.DataFrame({"a": [1, 0], "b": [5, 2], "c": [0, 1]}),
+        pd.DataFrame({"b": [5, 2], "c": [0, 1], "a": [1, 0]}),
+        pd.DataFrame({"b": [5, 2], "c": [0, 1]}),
+        pd.DataFrame({("score", "b"): [5], ("score", "c"): [0], ("score", "a"): [1]}),
+        pd.DataFrame({"z": [1, 0], "x": [5, 2], "y": [0, 1]}),
+        pd.DataFrame([[1, 5, 0]]),
+        [pd.Series({"b": 5, "a": 1, "c": 0}), pd.Series({"c": 1, "a": 0, "b": 2})],
+        {"ann": {"b": 5, "c": 0, "a": 1}, "bo": {"b": 0}, "cy": {}},
+        pd.Series([[1, 5, pd.NA], None, math.nan, pd.NA]),
     ],
 )
 def test_scores_come_in_any_usual_form(scores):
     made = choose_privately(["a", "b", "c"], scores, epsilon=100)
     assert (made.choice, made.index, made.guarantee.epsilon) == ("b", 1, pytest.approx(100))
     assert "Adding or removing one user" in str(made.guarantee)
+    assert "changes the probability of any outcome" in str(made.guarantee)
     assert "Replacing one user costs 200" in str(made.guarantee)
+
+
+@given(st.permutations(["short", "hours", "ask", "wait"]))
+def test_a_pivot_table_elects_the_same_candidate_in_any_order(candidates):
+    long = pd.DataFrame({"user": "ann", "rule": candidates})
+    long["score"] = long["rule"].map(len) + long["rule"].eq("short")
+    table = long.pivot_table(index="user", columns="rule", values="score")
+    assert choose_privately(candidates, table, epsilon=100).choice == "short"
+
+
+def test_candidates_need_not_be_text():
+    assert choose_privately([{}, {"a": 1}], pd.DataFrame([[0, 1]]), 100).index == 1
+    assert choose_privately([1, 2], pd.DataFrame([[0, 1]]), 100).choice == 2
+    assert choose_privately([2, 1], pd.DataFrame({1: [0], 2: [1]}), 100).choice == 2
 
 
 @pytest.mark.parametrize(
@@ -67,6 +90,14 @@ def test_scores_come_in_any_usual_form(scores):
     [
         ([], [], 1, "no candidate"),
         *(("ab", [], each, "epsilon must be") for each in (0, -1, math.inf, math.nan)),
+        *(("ab", [], each, "must be a number") for each in ("1", None, True, [1])),
+        *(("ab", [row], 1, "2 numbers") for row in (iter([1, 2]), {1, 2}, {"a": 1, "x": 0})),
+        ("ab", pd.DataFrame([[1, 0]] * 2, index=["ann", "ann"]), 1, "each user once"),
+        ("ab", pd.Series([[1, 0]] * 2, index=["ann", "ann"]), 1, "each user once"),
+        ("ab", pd.DataFrame([[1, 0]] * 2, index=[["ann"] * 2, [1, 2]]), 1, "each user once"),
+        ("ab", pd.DataFrame({"b": [1], "user": [0]}), 1, "others are not"),
+        ("ab", pd.DataFrame([[1, 0]], columns=["b", "b"]), 1, "repeated"),
+        ([1, 0], pd.DataFrame([[1, 0]]), 1, "places or candidates"),
         *(("ab", [row], 1, "2 numbers") for row in ([1], "12", ["x", 1], 7, {0: 1, 1: 0})),
     ],
 )

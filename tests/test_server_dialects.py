@@ -7,7 +7,9 @@ import pytest
 
 from skill_runner import AwaitingReplies, Completion, SkillLeakError, load_model
 from skill_runner.backbones import ModelOptions, Role, assign_roles
+from skill_runner.backbones.truncation import TruncationCheck
 from skill_runner.backbones.usage import metered
+from skill_runner.cache import kept_apart
 from skill_runner.errors import ContextError
 from skill_runner.scoring.judges import load_judge
 from skill_runner.scoring.verdicts import Claim
@@ -159,6 +161,14 @@ def test_whole_prompts_pass_however_few_their_tokens_and_cost_one_more_call():
         model = model_at(url)
         assert {reply.status for reply in model.generate(chats) + model.generate(chats)} == {"ok"}
     assert model.engine.usage.calls == 2 * len(chats) + 1
+
+
+def test_one_owners_prompts_do_not_decide_whether_anothers_are_tested():
+    check = TruncationCheck(lambda chat: 2000)
+    with kept_apart("ann"):
+        assert check.find_cut([(ask("word " * 3000), 3000)]) is None
+    with kept_apart("bo"):
+        assert check.find_cut([(ask("word " * 2500), 2000)]) == 2000
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from operator import itemgetter
 
 from skill_runner.backbones.chat_completions import estimate_tokens
 from skill_runner.backbones.interface import Chat
+from skill_runner.cache import current_owner
 
 _PADDING = " and so on" * 12
 _SAME_WITHIN = 4  # tokens
@@ -17,15 +18,20 @@ _USUAL_LEAST_CONTEXT = 1000
 
 
 class TruncationCheck:
-    """Tests only a prompt that is longer than all before it, so that few calls are added."""
+    """Tests only a prompt that is longer than all before it, so that few calls are added.
+
+    Each owner's prompts are counted apart, so that no user's prompt decides whether another's is
+    tested.
+    """
 
     def __init__(self, count: Callable[[Chat], int | None]) -> None:
         """`count` asks the server how many tokens it reads of a chat. None is a failed call."""
         self._count = count
-        self._longest = self._most_tokens = 0
+        self._passed: dict[str, tuple[int, int]] = {}  # the most estimated, and the most read
 
     def find_cut(self, read: Sequence[tuple[Chat, int]]) -> int | None:
         """Give the length that any of these chats was cut to, from their `prompt_tokens`."""
+        owner = current_owner.get()
         doubtful = [
             (estimate_tokens(chat), tokens, chat)
             for chat, tokens in read
@@ -34,14 +40,14 @@ class TruncationCheck:
         # Text that is dense in tokens may be cut where a longer text is not, so both are tested.
         for measure in (itemgetter(0), itemgetter(1)) if doubtful else ():
             estimate, tokens, chat = max(doubtful, key=measure)
-            if estimate <= self._longest and tokens <= self._most_tokens:
+            longest, most_tokens = self._passed.get(owner, (0, 0))
+            if estimate <= longest and tokens <= most_tokens:
                 continue
             if (padded := self._count(_padded(chat))) is None:
                 continue
             if abs(padded - tokens) < _SAME_WITHIN:
                 return tokens
-            self._longest = max(self._longest, estimate)
-            self._most_tokens = max(self._most_tokens, tokens)
+            self._passed[owner] = max(longest, estimate), max(most_tokens, tokens)
         return None
 
 

@@ -33,7 +33,8 @@ def audit(
     """Audit a method on one group's users. Every trial runs the method anew.
 
     About `trials` trials choose the canary, its company and the attacker's rule. Then `trials`
-    others are counted, half of them with the canary, in a random order.
+    others are counted, half of them with the canary, in a random order. A trial's election that
+    the run has stored or reused is not drawn again.
     """
 
     def released(stage: str, pairs: Sequence[Neighbours]) -> dict[Users, list[str]]:

@@ -18,6 +18,7 @@ from skill_runner.cross_user.methods.private_vote import points
 from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.cross_user.skill import Skill, original
 from skill_runner.cross_user.trips import Frozen
+from skill_runner.errors import SkillLeakError
 from skill_runner.files import write_rows
 from skill_runner.hashing import digest
 from skill_runner.privacy.vote import ballot, noisy_vote
@@ -26,7 +27,12 @@ from skill_runner.runs.folder import RunFolder
 from skill_runner.scoring.score10 import out_of_ten
 
 DRAWS = "private/draws.jsonl"
+EARLIER_DRAWS = "private/earlier-draws.jsonl"
 VOTES = "private/votes-outside-the-guarantee.jsonl"
+_TERMS = (
+    "the candidates, the users' cases, epsilon, vote_rounds, vote_cases, the agent, the mode, "
+    "the language or the seed"
+)
 Candidates = tuple[Skill, ...]
 TurnScores = list[float] | None
 Row = TypeVar("Row", bound=Frozen)
@@ -61,6 +67,7 @@ class Elections:
         development: Cases that are nobody's, to tell a broken model from a user's broken case.
         out: The run's folder. Without one, the draws last only as long as this object.
         reuse: An earlier run. An election that it held on the same terms is not held again.
+            Its draws are copied to `out`, where a resume and a further reuse find them.
         invented: The groups of built-in users, whose scores may be kept for study.
     """
 
@@ -73,31 +80,80 @@ class Elections:
         reuse: Path | None = None,
         invented: Collection[str] = (),
     ) -> None:
-        self._runner, self._settings, self._development = runner, settings, development
+        self._runner, self._settings, self._development = runner, settings, list(development)
         self._out, self._invented = out, set(invented)
         self._draws = {(each.group_id, each.round): each for each in _read(out, DRAWS, Draw)}
-        self._earlier = {each.terms: each.winner for each in _read(reuse, DRAWS, Draw)}
+        carried = _read(out, EARLIER_DRAWS, Draw)
+        reused = [*_read(reuse, EARLIER_DRAWS, Draw), *_read(reuse, DRAWS, Draw)]
+        self._earlier = {each.terms: each for each in (*reused, *carried)}
+        if out and len(self._earlier) > len(carried):
+            write_rows(out / EARLIER_DRAWS, self._earlier.values())
         self._scores: dict[Candidates, dict[str, list[TurnScores]]] = {}
 
     def hold(self, asked: Sequence[tuple[Group, Election]]) -> list[Skill]:
-        """Give each election's winner. Nothing is drawn until every case has been played."""
-        voters = [voting_cases(group, self._settings.tuning.vote_cases) for group, _ in asked]
+        """Give each election's winner. Nothing is drawn until every case has been played.
+
+        Raises:
+            SkillLeakError: If one was drawn here on other terms, or the agent scores no case.
+        """
+        if due := [each for each in asked if not self._is_drawn(*each)]:
+            self._warn_of_second_draws(due)
+            self._hold_anew(due)
+        return [self._draws[group.group_id, election.round].winner for group, election in asked]
+
+    def _terms(self, group: Group, election: Election) -> str:
+        """Hash no vote: a failed case that succeeds on resume must not draw again."""
+        settings, tuning = self._settings, self._settings.tuning
+        return digest(
+            [group.group_id, group.case_ids, group.users, election.round],
+            [each.text for each in election.candidates],
+            [tuning.epsilon, tuning.vote_rounds, tuning.vote_cases],
+            [self._runner.model.identity, settings.slice, settings.seed],
+        )
+
+    def _is_drawn(self, group: Group, election: Election) -> bool:
+        if not (draw := self._draws.get((group.group_id, election.round))):
+            return False
+        if draw.terms != self._terms(group, election):
+            changed = _TERMS if draw.winner in election.candidates else "the candidates"
+            raise SkillLeakError(
+                f"{(self._out or Path()) / DRAWS} holds a draw for {group.group_id} on other "
+                f"terms: {changed} have changed. The proposals change with the evolver, or when a "
+                "failed development case succeeds. A second draw would spend epsilon again, so "
+                "none is made. Go back to those terms, or spend it with another --out."
+            )
+        return True
+
+    def _warn_of_second_draws(self, due: Sequence[tuple[Group, Election]]) -> None:
+        drawn = {each.group_id for each in self._earlier.values()}
+        if again := [
+            group.group_id
+            for group, election in due
+            if group.group_id in drawn and self._terms(group, election) not in self._earlier
+        ]:
+            say(
+                f"private-vote: {len(again)} of the reused groups, such as {again[0]}, will be "
+                f"drawn again, as {_TERMS} have changed. That spends their users' epsilon again."
+            )
+
+    def _hold_anew(self, due: Sequence[tuple[Group, Election]]) -> None:
+        voters = [voting_cases(group, self._settings.tuning.vote_cases) for group, _ in due]
         self._play(
             (election.candidates, case_id)
-            for (_, election), users in zip(asked, voters, strict=True)
+            for (_, election), users in zip(due, voters, strict=True)
             for case_ids in users.values()
             for case_id in case_ids
         )
-        known, kept = len(self._draws), []
-        for (group, election), users in zip(asked, voters, strict=True):
+        kept = []
+        for (group, election), users in zip(due, voters, strict=True):
             by_case = self._scores.get(election.candidates, {})
             scores = {
                 user: _mean_scores(user, [by_case[each] for each in case_ids])
                 for user, case_ids in users.items()
             }
-            # The key holds no vote: a failed case that succeeds on resume must not draw again.
-            if (key := (group.group_id, election.round)) not in self._draws:
-                self._draws[key] = self._draw(group, election, list(scores.values()))
+            if not self._is_drawn(group, election):  # it may be listed twice
+                draw = self._draw(group, election, list(scores.values()))
+                self._draws[group.group_id, election.round] = draw
             if election.round == 1 and group.group_id in self._invented:
                 ids = [each.id for each in election.candidates]
                 kept += [
@@ -109,25 +165,19 @@ class Elections:
                     )
                     for user, own in scores.items()
                 ]
-        if self._out and len(self._draws) > known:
+        if self._out:
             if kept:
                 write_rows(self._out / VOTES, kept)
             write_rows(self._out / DRAWS, self._draws.values())
-        return [self._draws[group.group_id, election.round].winner for group, election in asked]
 
     def _draw(
         self, group: Group, election: Election, scores: Sequence[Sequence[float | None]]
     ) -> Draw:
-        settings, tuning, candidates = self._settings, self._settings.tuning, election.candidates
-        terms = digest(
-            [group.group_id, group.case_ids, group.users, election.round],
-            [each.text for each in candidates],
-            [tuning.epsilon, tuning.vote_rounds, tuning.vote_cases],
-            [self._runner.model.identity, settings.slice, settings.seed],
-        )
-        if not (winner := self._earlier.get(terms)):
-            vote = noisy_vote(tuning.epsilon, tuning.vote_rounds)
-            winner = candidates[vote.draw(list(map(ballot, scores)), len(candidates))]
+        if earlier := self._earlier.get(terms := self._terms(group, election)):
+            return earlier
+        tuning, candidates = self._settings.tuning, election.candidates
+        vote = noisy_vote(tuning.epsilon, tuning.vote_rounds)
+        winner = candidates[vote.draw(list(map(ballot, scores)), len(candidates))]
         return Draw(group_id=group.group_id, round=election.round, terms=terms, winner=winner)
 
     def _play(self, wanted: Iterable[tuple[Candidates, str]]) -> None:
@@ -147,18 +197,34 @@ class Elections:
             )
 
     def _play_apart(self, candidates: Candidates, case_id: str) -> list[TurnScores]:
-        """Play a case under each candidate, in batches that hold no other case."""
+        """Play a case under each candidate, in batches that hold no other case.
+
+        If it fails and public cases fail too, the run stops and can resume. If they do not, the
+        fault lies in this user's data, which may cost no more than their vote.
+        """
         try:
             with kept_apart(digest(case_id, candidates)):
-                return self._score(candidates, case_id)
+                scores = self._score(candidates, case_id)
         except Exception:
-            # If a public case fails too, the run stops and can resume. If not, the fault lies in
-            # this user's data, which may cost no more than their vote.
-            with kept_apart(token_hex()):
-                public = self._score((original(self._settings.language),), self._development[0])
-            if public == [None]:
+            if not self._agent_works():
                 raise
             return [None] * len(candidates)
+        if None in scores and not self._agent_works():
+            raise SkillLeakError(
+                "private-vote stopped before its draw: the agent's calls fail, on the development "
+                "cases too. Mend the agent or its server, and repeat this command."
+            )
+        return scores
+
+    def _agent_works(self) -> bool:
+        """Play development cases afresh until one is scored, and try that one first next time."""
+        for case_id in self._development:
+            with kept_apart(token_hex()):
+                [scores] = self._score((original(self._settings.language),), case_id)
+            if scores is not None:
+                self._development.sort(key=case_id.__ne__)
+                return True
+        return False
 
     def _score(self, skills: Candidates, case_id: str) -> list[TurnScores]:
         played = self._runner.play_all(CaseToPlay(skill, case_id) for skill in skills)

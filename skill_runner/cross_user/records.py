@@ -92,7 +92,10 @@ class Step(Frozen):
 
 
 class CanaryCounts(Frozen):
-    """All that is kept of an audit. Its Skills and its rule would show the canary's vote."""
+    """All that is shared of an audit. Its Skills and its rule would show the canary's vote.
+
+    The winners of `private-vote`'s trials stay in private/draws.jsonl, and `--reuse` replays them.
+    """
 
     format: Literal[1] = 1
     method: str

@@ -6,10 +6,13 @@ docs/private-evolution.md has the proof. The noise and the stated epsilon are bo
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cache
+from numbers import Real
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from skill_runner.errors import SkillLeakError
+from skill_runner.privacy.scores import read_scores
 
 if TYPE_CHECKING:  # OpenDP is imported when it is first used, as it is slow to load
     from opendp.mod import Measurement
@@ -17,6 +20,7 @@ if TYPE_CHECKING:  # OpenDP is imported when it is first used, as it is slow to 
 LEAST_EPSILON, MOST_EPSILON = 0.001, 1000.0
 Candidate = TypeVar("Candidate")
 Scores = Sequence[float | None]  # one user's, for each candidate
+Row = Scores | Mapping[Any, float | None] | None
 Ballot = tuple[int, ...]  # 1 or 0 for each candidate
 
 
@@ -28,7 +32,7 @@ class Guarantee:
 
     def __str__(self) -> str:
         return (
-            f"Adding or removing one user, with all of their cases, changes the odds of any "
+            "Adding or removing one user, with all of their cases, changes the probability of any "
             f"outcome by a factor of at most exp({self.epsilon:g}): epsilon is {self.epsilon:g}, "
             f"and delta is 0. Replacing one user costs {2 * self.epsilon:g}. Each further "
             "release from the same users adds its own epsilon."
@@ -46,7 +50,7 @@ class PrivateChoice(Generic[Candidate]):
 
 def choose_privately(
     candidates: Sequence[Candidate],
-    scores: Iterable[Scores | None] | Mapping[Any, Scores | None],
+    scores: Iterable[Row] | Mapping[Any, Row],
     epsilon: float = 1.0,
 ) -> PrivateChoice[Candidate]:
     """Choose a candidate by one vote from each user, with differential privacy.
@@ -57,17 +61,20 @@ def choose_privately(
         candidates: What to choose from. They must not have been made from the users' data.
         scores: One row for each user, as a list, an array, a DataFrame or a mapping by user.
             A row has a score for each candidate, computed from that user's data alone, and
-            higher is better. None and NaN are unscored. A row that is None abstains.
+            higher is better. None, NaN and NA are unscored. A row that is None abstains.
+            Columns, and a row's keys, are matched by name where they are the candidates.
         epsilon: The budget, from 0.001 to 1000.
 
     Raises:
-        SkillLeakError: If there is no candidate, `epsilon` is out of range, or a row is not one
-            number for each candidate. Nothing has then been drawn.
+        SkillLeakError: If there is no candidate, `epsilon` is no number in range, an index repeats
+            a user, or a row does not fit the candidates. Nothing has then been drawn.
     """
     if not (listed := list(candidates)):
         raise SkillLeakError("There is no candidate to choose.")
-    vote = noisy_vote(epsilon)
-    index = vote.draw([ballot(row) for row in _rows(scores, len(listed))], len(listed))
+    if isinstance(epsilon, bool) or not isinstance(epsilon, Real | Decimal):
+        raise SkillLeakError(f"epsilon must be a number, and is {epsilon!r}.")
+    vote = noisy_vote(float(epsilon))
+    index = vote.draw([ballot(row) for row in read_scores(scores, listed)], len(listed))
     return PrivateChoice(listed[index], index, vote.guarantee)
 
 
@@ -120,20 +127,3 @@ def noisy_max(scale: float) -> "Measurement":
     # One more user raises each count by 0 or 1 and lowers none: a monotonic distance of 1.
     counts, distance = vector_domain(atom_domain(T=int)), linf_distance(T=int, monotonic=True)
     return make_noisy_max(counts, distance, max_divergence(), scale)
-
-
-def _rows(scores: Any, width: int) -> list[list[float | None]]:
-    """Read users' scores. No message quotes them, or says whose are at fault."""
-    if isinstance(scores, Mapping):
-        scores = scores.values()
-    elif hasattr(scores, "to_numpy"):  # a DataFrame would give its columns' names
-        scores = scores.to_numpy(na_value=math.nan)
-    fault = f"Each user's scores must be a list of {width} numbers, one for each candidate."
-    try:
-        given = [row for row in scores if row is not None]
-        rows = [[None if each is None else float(each) for each in row] for row in given]
-    except (TypeError, ValueError):
-        raise SkillLeakError(fault) from None
-    if any(isinstance(row, str | Mapping) or len(row) != width for row in given):
-        raise SkillLeakError(fault)
-    return rows
