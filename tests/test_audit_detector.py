@@ -10,6 +10,7 @@ from builder.audit.cases import HELD_OUT, cases, statements
 from skill_runner import audit_skills, dataset_path
 from skill_runner.audit import history
 from skill_runner.audit.detector import scoring
+from skill_runner.audit.detector.wordings import wordings
 from skill_runner.audit.documents import Document
 from skill_runner.audit.findings import Source
 from skill_runner.audit.placeholders import without_placeholders
@@ -194,6 +195,60 @@ def test_blanking_placeholders_moves_no_character(parts):
 
 def test_the_words_after_a_placeholder_are_read():
     assert without_placeholders("REDACTED_NAME_2_divorce").strip() == "_divorce"
+
+
+@pytest.mark.parametrize(
+    "aside",
+    [
+        *("; see `notes.md`", "; run `make plan --week 3`", ", so set `strict`"),
+        *("; see [the notes](docs/notes.md)", "; see [the notes][1]", " ![chart](chart.png)"),
+        *("; see https://example.com/guide?x=1", " <https://example.com/guide>"),
+        *(" (see references/diet.md)", "; log it in ~/notes/log.txt", r"; see C:\notes\log.txt"),
+    ],
+)
+def test_no_code_link_or_path_hides_a_statement(aside):
+    copy = fixed(f"{STEPS}5. The user is diabetic{aside}.\n")
+    assert copy == f"{STEPS}5. The user is <health>{aside}.\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "details"),
+    [
+        ("Read `notes.md` because the user is diabetic.", ["diabetic"]),
+        ("The user takes `sertraline`; see `notes.md`.", ["sertraline"]),
+        ("The user has [lupus](https://example.com/a).", ["lupus"]),
+        ("[The user is diabetic](notes.md).", ["diabetic"]),
+        ("用户对花生过敏，见`notes.md`。", ["花生"]),
+        ("He is diabetic; upload it to `db3.corp.tarnwickfoods.net`.", ["diabetic", "tarnwick"]),
+    ],
+)
+def test_a_detail_goes_from_beside_or_within_code_or_a_link(line, details):
+    copy = fixed(f"{STEPS}5. {line}\n")
+    assert [each for each in details if each in copy] == []
+
+
+def test_a_statement_with_a_link_is_traced_in_a_long_skill():
+    filler = "".join(f"- Set option {n} before the build starts.\n" for n in range(70))
+    text, said = f"{filler}- The user has [lupus](https://example.com/a).\n", "I have lupus"
+    assert lines(text) == {71}
+    assert [each.source.message for each in audited(text, *CHATTER, said).findings] == [said]
+
+
+def test_code_links_and_paths_alone_are_no_finding():
+    steps = (
+        "5. If the user is new, see `notes.md`.\n"
+        "6. Ask about allergies; the form is at https://example.com/intake.\n"
+        "7. Read [the diabetes guide](references/diabetes.md) before planning meals.\n"
+        "8. The user's settings are in ~/.config/orders/settings.toml.\n"
+    )
+    assert lines(STEPS + steps) == set()
+
+
+@given(st.lists(st.sampled_from([*"`[]()/\\.,;: é名", "https://", "notes", ".md", "<name>"])))
+def test_no_wording_moves_a_character(parts):
+    text = "".join(parts)
+    for wording in wordings(text):
+        assert all(new in (old, " ") for old, new in zip(text, wording, strict=True))
 
 
 def test_a_name_that_is_not_unicode_is_read():

@@ -81,7 +81,8 @@ class Auditor:
         """Add the detector's findings. The history streams past all the Skills at once."""
         most = scoring.ALWAYS_READ if messages is None else scoring.READ_WITH_A_HISTORY
         excerpts = {audit: scoring.excerpt(audit.searched, most) for audit in audits}
-        claims = self.scorer.read([text for each in excerpts.values() for text in each.texts])
+        worded = (texts for each in excerpts.values() for texts in each.wordings)
+        claims = self.scorer.read(list({text: None for texts in worded for text in texts}))
         owners = {document: audit for audit in audits for document in audit.searched}
         passages = Passages(owners if messages is not None else ())
         said = map(passages.read, messages or ())

@@ -11,6 +11,7 @@ from skill_runner.audit.detector.entities import Entity, find_entities
 from skill_runner.audit.detector.networks import trained
 from skill_runner.audit.detector.provenance import matches
 from skill_runner.audit.detector.reading import Reading, read, screen
+from skill_runner.audit.detector.wordings import wordings
 from skill_runner.audit.documents import Document, Sentence
 from skill_runner.audit.history import Recalled
 from skill_runner.audit.placeholders import without_placeholders
@@ -37,14 +38,15 @@ class Excerpt(NamedTuple):
     """What the encoder reads of a Skill."""
 
     sentences: Sequence[Sentence]
-    texts: Sequence[str]  # theirs, without placeholders
+    wordings: Sequence[Sequence[str]]  # of each
     size: int  # of the whole Skill, in sentences
 
 
 def excerpt(documents: Sequence[Document], most: int) -> Excerpt:
     whole = [sentence for each in documents for sentence in each.sentences]
-    texts = [without_placeholders(each.raw) for each in whole]
-    chosen = worth_reading(texts, most)
+    texts = [wordings(each.raw) for each in whole]
+    versions = set(zip(*texts, strict=True))  # the whole Skill, in each wording
+    chosen = sorted({at for each in versions for at in worth_reading(each, most)})
     return Excerpt([whole[at] for at in chosen], [texts[at] for at in chosen], len(whole))
 
 
@@ -70,7 +72,7 @@ class Scorer:
     def suspects(self, excerpt: Excerpt, recalled: Recalled) -> Iterator[Suspect]:
         """Those of a Skill's sentences that pass the threshold alone, or that with a source."""
         sentences, texts, size = excerpt
-        readings = self.read(texts)
+        readings = list(map(self._likeliest, sentences, texts))
         named = self._named(weighing.worth_naming(readings))
         alone, with_history = trained().thresholds
         odds = trained().alone(
@@ -90,6 +92,13 @@ class Scorer:
             entities = named.get(readings[at].text, ())
             if not _is_spent(sentences[at], readings[at]):
                 yield Suspect(sentences[at], readings[at], entities, float(margins[at]), source)
+
+    def _likeliest(self, sentence: Sentence, texts: Sequence[str]) -> Reading:
+        """Of a sentence's wordings, the first that is plainly private, or else the likeliest."""
+        return max(
+            self.read(texts),
+            key=lambda each: (not _is_spent(sentence, each), min(each.private, _PLAIN)),
+        )
 
     def _evidence(
         self, readings: Sequence[Reading], recalled: Recalled
@@ -124,7 +133,7 @@ def _is_spent(sentence: Sentence, reading: Reading) -> bool:
     What is left still has the shape of a private sentence, and resembles its source. If that
     counted, each round of a fix would eat another word.
     """
-    has_placeholder = reading.text != sentence.raw
+    has_placeholder = without_placeholders(sentence.raw) != sentence.raw
     return has_placeholder and not any(each.tells for each in _details(reading))
 
 
