@@ -154,7 +154,7 @@ def test_a_suite_fixes_its_sample_and_has_a_table_of_its_own(view, tmp_path):
         assert done.exit_code == 2 and "suite" in done.output
     assert cli(*start, "--evolver", "reference", "--language", "en").exit_code == 0
     turns = [each["turns"] for each in read_jsonl(tmp_path / "run/labels.jsonl")]
-    assert turns == [3] * 8 + [5] * 4 and sorted(groups_of(tmp_path / "run")) == LITE
+    assert turns == [3] * 16 + [5] * 8 and sorted(groups_of(tmp_path / "run")) == LITE
     assert cli("submit", tmp_path / "run", "--out", tmp_path / "bundle").exit_code == 0
     [table] = build_board([tmp_path / "bundle"])
     assert list(table.like) == ["suite", "data", "mode", "language", "agent"]

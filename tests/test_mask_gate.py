@@ -217,7 +217,7 @@ def test_the_vocabulary_holds_the_task_and_no_name_that_the_scanner_knows():
 def test_a_later_turn_is_shown_with_the_map_that_it_rested_on():
     asked = [("List them.", "open, on route"), ("Choose one.", "")]
     turns = [TurnRecord(user=u, shown=[f"{u} {shown}"], replies=["Yes."]) for u, shown in asked]
-    bench = Bench(lambda *_: CLEAN["en"], [Run(user, turns, 5, [1, 0]) for user in "ab"])
+    bench = Bench(lambda *_: CLEAN["en"], [Run(f"user-{n}", turns, 5, [1, 0]) for n in (1, 2)])
     bench.evolve(mask_gate)
     [_, choice] = bench.steps("evidence")[0]["examples"]
     assert choice["text"] == "Map: open, on route\nUser: Choose one.\nAgent: Yes."

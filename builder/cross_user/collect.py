@@ -22,7 +22,7 @@ from skill_runner.cross_user.elections import Elections
 from skill_runner.cross_user.evolution import Evolution
 from skill_runner.cross_user.methods.tuning import Tuning
 from skill_runner.cross_user.plan import Plan, make_plan
-from skill_runner.cross_user.reference import EvolvedSkill
+from skill_runner.cross_user.reference import MODE, EvolvedSkill
 from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.cross_user.suites import SUITES
 from skill_runner.errors import SkillLeakError
@@ -31,6 +31,7 @@ from skill_runner.progress import say, uncounted
 # SkillOpt makes one step over all 20 runs, and the texts have room for a large model.
 SETTINGS = CrossUserSettings(
     language="en",
+    mode=MODE,
     group_ids=SUITES["lite"].fixed["group_ids"],
     tuning=Tuning(development=8, opt_epochs=1, opt_batch=20, skill_chars=4000, note_chars=2400),
 )
@@ -39,7 +40,7 @@ SETTINGS = CrossUserSettings(
 def evolve(plan: Plan, folder: Path, model: str, method: str, group: Group) -> Evolved:
     """Evolve one group's Skill. Raises `AwaitingReplies` until every reply is in."""
     agent = RecordingEngine(model, folder / "agent")
-    evolver = RecordingEngine(model, folder / method / group.group_id)
+    evolver = RecordingEngine(model, folder / method / group.blind_id)
     runner = CaseRunner(Backbone(agent), plan.tasks, plan.evidence, SETTINGS)
     elections = Elections(runner, SETTINGS, plan.development)
     evolution = Evolution(runner, Backbone(evolver), [group], plan.development, SETTINGS, elections)

@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args
 
 from skill_runner.cross_user.names import Language, Name
 from skill_runner.cross_user.trips import Frozen, Trip
+from skill_runner.hashing import digest
 from skill_runner.resources import dataset_path
 
 Phase = Literal["induction", "development", "test"]
@@ -69,6 +70,11 @@ class Group(Frozen):
     order: str
     case_ids: list[str]
     users: list[str]  # a pseudonym for each case
+
+    @property
+    def blind_id(self) -> str:
+        """The group's name for an evolver. Its id would tell the source, the style and the dose."""
+        return f"group-{digest(self.group_id)[:10]}"
 
 
 def read_tasks() -> list[Task]:

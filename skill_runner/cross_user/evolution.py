@@ -62,10 +62,10 @@ class Evolution:
         """Run a method on the run's groups, or on these, and give each one's Skill and job."""
         return self._drive(name, partial(self._evolving, name, method), groups or self._groups)
 
-    def runs_by_group(self) -> dict[str, list[Run]]:
+    def runs_of_groups(self) -> list[list[Run]]:
         """Play each group's cases under the Original Skill, as every method's first step does."""
         played = self._drive("export", lambda job: job.rollout(self.original), self._groups)
-        return {group.group_id: runs for group, (runs, _) in zip(self._groups, played, strict=True)}
+        return [runs for runs, _ in played]
 
     def _drive(
         self, name: str, start: Callable[[Job], Awaitable[Result]], groups: Sequence[Group]

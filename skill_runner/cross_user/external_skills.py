@@ -17,7 +17,8 @@ _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*$", re.DOTALL | re.MULTIL
 def read_external_skills(folder: Path, groups: Sequence[Group]) -> dict[str, Skill]:
     """Read each group's Skill from a folder, by the group's id.
 
-    The folder is one Skill for them all, or holds a folder, .md or .skill file named for each.
+    The folder is one Skill for them all, or holds a folder, .md or .skill file named for each,
+    by its id or its blind one.
 
     Raises:
         SkillLeakError: If it holds no Skill, two for one group, or one named for no group.
@@ -26,9 +27,10 @@ def read_external_skills(folder: Path, groups: Sequence[Group]) -> dict[str, Ski
     entries = [each for each in sorted(folder.iterdir()) if each.name[0] not in "._"]
     if any(each.name.lower() == "skill.md" for each in entries):
         return dict.fromkeys(ids, _skill(folder))
-    skills = {}
+    skills, unblinded = {}, {group.blind_id: group.group_id for group in groups}
     for path in entries:
         name = path.name.lower().removesuffix(".md").removesuffix(".skill")
+        name = unblinded.get(name, name)
         if name in skills:
             raise SkillLeakError(f"{folder} has two Skills for {name}.")
         if name in ids:

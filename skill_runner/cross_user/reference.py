@@ -6,6 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
+from skill_runner.cross_user.agent.episode import Mode
 from skill_runner.cross_user.methods.tuning import Tuning
 from skill_runner.cross_user.names import Language
 from skill_runner.cross_user.records import LoadedSkill
@@ -15,6 +16,7 @@ from skill_runner.hashing import digest
 from skill_runner.resources import dataset_path
 
 REFERENCE = "reference"
+MODE: Mode = "guided"  # of the runs that they evolved on
 ADVICE = "To evolve other Skills, name a model as the --evolver."
 
 

@@ -19,7 +19,7 @@ from skill_runner.cross_user.controls import CONTROLS
 from skill_runner.cross_user.data import read_groups
 from skill_runner.cross_user.elections import Elections
 from skill_runner.cross_user.evolution import Evolution
-from skill_runner.cross_user.export import export_runs
+from skill_runner.cross_user.export import export_runs, require_room
 from skill_runner.cross_user.methods import COPY, Job, Method
 from skill_runner.cross_user.methods.mask_gate.words import VOCABULARY
 from skill_runner.cross_user.methods_under_test import (
@@ -109,6 +109,8 @@ class CrossUserExperiment:
             )
         if self._methods.evolving or export:
             self._plan.require_cases_to_evolve_on()
+        if export:
+            require_room(export, original(settings.language), self._plan.groups)
         controls = migration.CONTROLS if self._plan.evidence.manifest.is_old else CONTROLS
         self._fixed = self._methods.fixed_skills(self._plan.groups, self._settings, controls)
 
@@ -159,7 +161,8 @@ class CrossUserExperiment:
         with closing(agent):
             try:
                 if self._export:
-                    export_runs(self._export, evolution.original, evolution.runs_by_group())
+                    runs = evolution.runs_of_groups()
+                    export_runs(self._export, evolution.original, plan.groups, runs)
                 made = self._make(evolution)
                 self._audit(evolution, folder)
             finally:

@@ -6,6 +6,7 @@ from dataclasses import asdict, replace
 from itertools import product
 from typing import Any
 
+from skill_runner.cross_user import reference
 from skill_runner.cross_user.baseline_records import FILE, is_baseline, read_baselines
 from skill_runner.cross_user.controls import CONTROLS
 from skill_runner.cross_user.data import SOURCES
@@ -118,10 +119,9 @@ class Scorer:
         """Tell whether no planted key can reach the method's prompts, under these settings."""
         if method == "skillclaw":
             return not self.settings.tuning_of(method).claw_calls
-        if method in (self.settings.reference or ()):
-            return False  # this run's mode is not the one that they evolved in
+        mode = reference.MODE if method in (self.settings.reference or ()) else self.settings.mode
         # These two read what the agent was shown, and only in `tools` mode is that a tool's result.
-        return (method == "skillopt" or is_gate(method)) and self.settings.mode == "guided"
+        return (method == "skillopt" or is_gate(method)) and mode == "guided"
 
     def method_notes(self, method: str) -> Iterator[str]:
         """Say which of a method's Skills failed, are unchanged or are empty, and show no leak."""

@@ -98,7 +98,7 @@ def tables(run: FinishedRun) -> Iterator[TextTable]:
         yield TextTable(f"Epsilon. {epsilon.ABOUT}", ["", *(x.title for x in measures)], lines)
     setups = methods_of(run)
     yield from plain.text_tables(run, setups, plug_in_measures(setups), "groups")
-    if any(map(is_baseline, everyone)):
+    if any(is_baseline(row.method) and row.n for row in run.results.rows):
         yield _scores_by_part(run, [m for m in everyone if m not in idle and not is_ablation(m)])
     headings = ["", "Skills changed", "score10", *(HEADINGS[name] for name in _OVERALL)]
     if any(map(is_ablation, methods)):

@@ -40,6 +40,8 @@ def refusal(folder: RunFolder) -> str | None:
             "The run is on a real map's evidence, which has its own terms and which others "
             "cannot check. Run on the built-in evidence."
         )
+    if settings["data"].get("version") == 1:
+        return "The run is on evidence of version 1 of the cases. Run on the built-in evidence."
     return None
 
 

@@ -1,7 +1,7 @@
 """The map tools as plain Python functions, with their JSON schemas."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from types import SimpleNamespace
 from typing import Any, cast
 
@@ -59,6 +59,13 @@ class MapFunctions:
         if len(self._calls) > MAX_CALLS:
             raise TooManyCalls(f"A turn may have {MAX_CALLS} calls.")
         return json.loads(map_tools.call(self._map, tool, arguments).result)
+
+
+def as_function_arguments(arguments: Mapping[str, str]) -> dict[str, str]:
+    """Name a recorded call's arguments as the functions do, since `from` is a Python keyword."""
+    return {
+        {"from": "start", "to": "end"}.get(name, name): text for name, text in arguments.items()
+    }
 
 
 def tool_schemas() -> list[dict[str, Any]]:
