@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
+from benchmarks.charts import new_chart, save_chart
 from skill_runner.cross_user.elections import VOTES, UserScores
 from skill_runner.cross_user.methods import PUBLIC_ONLY
 from skill_runner.cross_user.records import LoadedSkill
@@ -64,11 +65,7 @@ def read_electorate(run: Path) -> Electorate:
 
 
 def draw_chart(electorate: Electorate, curves: dict[int, Sequence[float]], out: Path) -> None:
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
-    figure = Figure(figsize=(7.5, 4), layout="constrained")
-    axes = figure.subplots()
+    figure, axes = new_chart()
     for (users, gains), marker in zip(curves.items(), "os^", strict=True):
         axes.plot(EPSILONS, gains, marker=marker, label=f"{users} users")
     for label, gain, style in (
@@ -82,13 +79,7 @@ def draw_chart(electorate: Electorate, curves: dict[int, Sequence[float]], out: 
     axes.set_xticks(EPSILONS, [f"{each:g}" for each in EPSILONS])
     axes.minorticks_off()
     axes.set_title(f"private-vote, resampled from {electorate}")
-    axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(loc="outside right center", frameon=False)
-    with rc_context({"svg.fonttype": "none"}):
-        # An SVG's metadata would name the time and the library's site.
-        figure.savefig(
-            out, metadata={"Date": None, "Creator": None} if out.suffix == ".svg" else {}
-        )
+    save_chart(figure, out)
 
 
 def main() -> None:
