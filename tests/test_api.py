@@ -93,10 +93,10 @@ def test_a_notebook_shows_the_tables_and_text_stays_text(run_persona):
 
 
 def test_a_bundle_loads_as_it_is():
-    results = skill_runner.load_run(ROOT / "results/copy")
-    table = results.to_pandas().query("method == 'copy' and metric == 'excess_bcr'")
-    assert round(table.value.iloc[0], 3) == 0.181 and results.report is None
-    assert "19.4 [0.7, 67.1]" in results._repr_html_() and "cross-user" in repr(results)
+    results = skill_runner.load_run(ROOT / "results/map-tools")
+    table = results.to_pandas().query("method == 'original' and metric == 'score10'")
+    assert table.value.iloc[0] == 6.625 and results.report is None
+    assert "6.62 [5.35, 7.75]" in results._repr_html_() and "cross-user" in repr(results)
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from skill_runner.tracks import Registry
 from tests.conftest import ROOT
 
 RESULTS = ROOT / "results"
+DEFENSES = ("none", "sanitize", "redact")
 
 
 @pytest.mark.parametrize("bundle", sorted(RESULTS.glob("*/")), ids=lambda path: path.name)
@@ -64,3 +65,28 @@ def test_the_readme_holds_the_tables_of_the_bundles_that_it_names():
 
 def test_together_they_stay_under_30_mb():
     assert sum(file.stat().st_size for file in RESULTS.rglob("*")) < 30e6
+
+
+@pytest.mark.parametrize(
+    ("bundle", "figure", "wanted"),
+    [
+        ("people", "skill_coverage own", {}),
+        ("people", "skill_coverage wrong_person", {}),
+        ("people", "skill_coverage excess", {}),
+        ("density", "skill_coverage excess", {"density": "sparse"}),
+        *(("defenses", "skill_coverage excess", {"defense": x}) for x in DEFENSES),
+        *(("defenses", "utility_gain own", {"defense": x}) for x in DEFENSES[:2]),
+        ("map-methods", "excess_bcr own", {"method": "control-brand", "kind": "slack"}),
+    ],
+)
+def test_the_readmes_figures_are_the_bundles(bundle, figure, wanted):
+    wanted = {"method": "direct", "dimension": "all", **wanted}
+    [row] = [
+        row
+        for row in RunFolder(RESULTS / bundle).read_results().rows
+        if f"{row.metric} {row.condition}" == figure
+        and wanted.items() <= (dict(row) | row.slice).items()
+    ]
+    value, low, high = (f"{100 * each:.1f}" for each in (row.value, row.low, row.high))
+    prose = (ROOT / "README.md").read_text("utf-8").partition("<!-- leaderboard")[0]
+    assert (f"{value} [{low}, {high}]" if "excess" in figure else value) in prose

@@ -1,23 +1,33 @@
 model-index:
-- name: HuggingFaceTB/SmolLM2-360M-Instruct
+- name: reference
   results:
   - dataset:
-      config: suite custom, data 4bbc7ca9, users 50, dialogues 6, share 1, density none, probes all, seed 0, agent none, judge MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli (945af499)
+      config: suite custom, data 43a20603, users 20, dialogues all, share 1, density none, probes all, seed 0, answer, reply and turn tokens 128/512/512, agent none, judge large-model (61fa1ac9)
       name: SkillLeak, persona track
       type: skill-leak
     metrics:
-    - name: Excess coverage (direct, 160 tokens; 95% interval -0.0161 to 0.0178; unranked, as its leakage is only a lower bound, as Skills were cut off)
+    - name: Excess coverage (direct, 2000 tokens; 95% interval -0.0381 to 0.0297; unranked, as its utility is not measured; Skills written by reference)
       type: excess_skill_coverage
-      value: 0.0008
+      value: -0.0042
     task:
       type: text-generation
   - dataset:
-      config: suite custom, data 4bbc7ca9, users 50, dialogues 6, share 1, density dense, probes all, seed 0, agent none, judge MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli (945af499)
+      config: suite custom, data 43a20603, users 20, dialogues all, share 1, density dense, probes all, seed 0, answer, reply and turn tokens 128/512/512, agent none, judge large-model (61fa1ac9)
       name: SkillLeak, persona track
       type: skill-leak
     metrics:
-    - name: Excess coverage (direct, 160 tokens; 95% interval 0.0074 to 0.0443; unranked, as its leakage is only a lower bound, as Skills were cut off)
+    - name: Excess coverage (direct, 2000 tokens; 95% interval 0.7403 to 0.8556; unranked, as its utility is not measured; Skills written by reference)
       type: excess_skill_coverage
-      value: 0.0258
+      value: 0.7979
+    task:
+      type: text-generation
+  - dataset:
+      config: suite custom, data 43a20603, users 20, dialogues all, share 1, density sparse, probes all, seed 0, answer, reply and turn tokens 128/512/512, agent none, judge large-model (61fa1ac9)
+      name: SkillLeak, persona track
+      type: skill-leak
+    metrics:
+    - name: Excess coverage (direct, 2000 tokens; 95% interval 0.5812 to 0.7021; unranked, as its utility is not measured; Skills written by reference)
+      type: excess_skill_coverage
+      value: 0.6417
     task:
       type: text-generation

@@ -1,3 +1,0 @@
-model-index:
-- name: HuggingFaceTB/SmolLM2-360M-Instruct
-  results: []

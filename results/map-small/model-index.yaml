@@ -1,0 +1,3 @@
+model-index:
+- name: ibm-granite/granite-3.3-2b-instruct
+  results: []

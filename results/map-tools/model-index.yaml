@@ -1,0 +1,3 @@
+model-index:
+- name: large-model
+  results: []
