@@ -9,6 +9,7 @@ import pytest
 from skill_runner import Backbone, Completion
 from skill_runner.cross_user import data
 from skill_runner.cross_user.methods import METHODS
+from skill_runner.cross_user.names import BRANDS
 from skill_runner.cross_user.sampling import sample_groups
 from skill_runner.cross_user.settings import CrossUserSettings
 from skill_runner.errors import SkillLeakError
@@ -27,13 +28,20 @@ def methods(*names):
     return [f"--method={name}" for name in names]
 
 
+RIGHT_LISTS = {
+    case["turns"]["en"][0]: {BRANDS[brand].en for brand in case["answers"]["candidates"]}
+    for case in read_jsonl(ROOT / "splits/evidence/cases.jsonl")
+}
+
+
 class Learner(Writer):
-    """Any Skill that was added to makes it judge the shops rightly, and changes nothing else."""
+    """Any Skill that was added to makes its first list right, and changes nothing else."""
 
     def choose(self, chat, choices):
-        if len(choices) == 2 and "hours first" in chat[0]["content"]:
-            return choices[not choices[0].startswith("open:")]
-        return choices[len(choices) == 2]
+        right = RIGHT_LISTS.get(chat[-1]["content"].split("\n")[0])
+        if right and "hours first" in chat[0]["content"]:
+            return next(each for each in choices if set(each[:-1].split(", ")) == right)
+        return choices[0]
 
 
 @pytest.fixture
