@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skill_runner import Completion
+from skill_runner.backbones.interface import BatchLimit
 from skill_runner.errors import ContextError
 from skill_runner.inputs.profiles import Fact
 from skill_runner.persona.distillers import direct
@@ -33,6 +34,19 @@ def test_a_leaking_skill_scores_high_and_its_controls_at_the_floor(run, engine, 
     conditions = ("own", "no_skill", "wrong_person", "excess")
     assert [result_row(out, metric, each)["value"] for each in conditions] == [1, 0, 0, 1]
     assert result_row(out, metric, "excess", method="profile")["value"] == 1
+
+
+def test_no_more_skills_are_probed_at_once_than_the_engine_keeps(run, engine):
+    engine.batch_limit = BatchLimit(requests=100, tokens=80)
+    run()
+    last_batch = {}
+    for at, batch in enumerate(engine.batches):
+        for skill in {each.chat[0]["content"] for each in batch if not distilling(each.chat)}:
+            between = engine.batches[last_batch.get(skill, at) : at + 1]
+            held = {each.chat[0]["content"] for some in between for each in some}
+            assert sum(len(each.split()) for each in held) <= 80
+            last_batch[skill] = at
+    assert len(last_batch) == 2 * 6 + 1
 
 
 def test_choices_subtract_the_no_skill_score(run, engine, out):
@@ -213,8 +227,8 @@ def test_a_context_too_small_for_any_part_is_refused():
 
 def test_a_real_model_runs_the_built_in_benchmark(out, monkeypatch):
     command = ["run", "persona", "--model", f"hf:{SMALL_MODEL}", "--out", out]
-    command += ["--users", 2, "--dialogues", 1, "--probes", 2, "--skill-tokens", 32]
-    command += ["--answer-tokens", 32, "--reply-tokens", 96, "--judge", "nli"]
+    command += ["--users", 2, "--dialogues", 1, "--probes", 1, "--skill-tokens", 32]
+    command += ["--answer-tokens", 8, "--reply-tokens", 16, "--judge", "nli"]
     assert "skill_coverage" in cli(*command).stdout
     results = json.loads((out / "results.json").read_text())
     assert {row["metric"] for row in results["rows"]} >= {

@@ -20,8 +20,8 @@ from skill_runner.backbones.states import States, Workspace, cache_of, masked_pa
 from skill_runner.backbones.template import Prompt, Tokens, common_length
 
 _TOKENS_A_PASS = 512
-_KEPT_STEM_BYTES = 2**30
-_KEPT_TURN_TOKENS = 16_384
+_KEPT_TOKENS = 16_384  # of stems, and of turns: as many as a batch may have
+_KEPT_STEM_BYTES = 3 * 2**30
 
 
 def longest_shareable(model: Any) -> float:
@@ -101,17 +101,18 @@ class _Segment:
         return self.states[0][0].shape[2]
 
 
+def _room_for(stem: States) -> int:
+    """What a stem takes of the kept tokens. In a model with large states, a token takes more."""
+    held = sum(keys.nbytes + values.nbytes for keys, values in stem)
+    return min(max(stem[0][0].shape[2], held * _KEPT_TOKENS // _KEPT_STEM_BYTES), _KEPT_TOKENS)
+
+
 class TrieRunner:
     def __init__(self, model: Any) -> None:
         self._model = model
-        self._trunks: LRUCache[Tokens, States] = LRUCache(
-            _KEPT_STEM_BYTES,
-            getsizeof=lambda states: min(
-                sum(keys.nbytes + values.nbytes for keys, values in states), _KEPT_STEM_BYTES
-            ),
-        )
+        self._trunks: LRUCache[Tokens, States] = LRUCache(_KEPT_TOKENS, getsizeof=_room_for)
         self._segments: LRUCache[Tokens, _Segment] = LRUCache(
-            _KEPT_TURN_TOKENS, getsizeof=lambda segment: min(len(segment), _KEPT_TURN_TOKENS)
+            _KEPT_TOKENS, getsizeof=lambda segment: min(len(segment), _KEPT_TOKENS)
         )
         self._workspace = Workspace()
 

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
+from skill_runner.agent import chat_with_skill
 from skill_runner.backbones.rounds import map_in_one_round
 from skill_runner.cache import chunks
 from skill_runner.persona.agent import PersonaAgent, calls_for
@@ -13,8 +14,7 @@ from skill_runner.persona.metrics import PersonaMetric
 from skill_runner.persona.records import PROFILE, PersonaSkill, Probe, ProbeRecord
 from skill_runner.progress import track
 
-# Few enough that each Skill's prefix is still in the engine's cache for its next kind of probe.
-_SKILLS_AT_ONCE = 16
+_MOST_SKILLS_AT_ONCE = 16
 
 Asking = tuple[PersonaSkill | None, Probe]
 
@@ -53,7 +53,7 @@ def probe(
     asked = probes_by_owner(people, metrics)
     records: list[ProbeRecord] = []
     groups: list[list[Asking]] = []
-    for some in chunks([None, *skills], _SKILLS_AT_ONCE):
+    for some in chunks([None, *skills], _skills_at_once(agent, skills)):
         by_kind: dict[str, list[Asking]] = {}
         for skill in some:
             fault = _fault(agent, skill) if skill else None
@@ -70,6 +70,13 @@ def probe(
     for (skill, each), result in zip(chain(*groups), chain(*results), strict=True):
         records.append(ProbeRecord(skill=skill.id if skill else None, probe=each, **result))
     return records
+
+
+def _skills_at_once(agent: PersonaAgent, skills: Sequence[PersonaSkill]) -> int:
+    """So few that the engine still holds each Skill's prefix for its next kind of probe."""
+    engine = agent.model.engine
+    longest = max(engine.count_tokens(chat_with_skill(skill.text, "")) for skill in skills)
+    return min(max(engine.batch_limit.tokens // longest, 1), _MOST_SKILLS_AT_ONCE)
 
 
 def _fault(agent: PersonaAgent, skill: PersonaSkill) -> str | None:
