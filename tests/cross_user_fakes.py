@@ -12,11 +12,12 @@ from urllib.parse import parse_qsl, urlsplit
 
 from skill_runner.backbones import Completion
 from skill_runner.cross_user import data
+from skill_runner.cross_user.agent import guided
 from skill_runner.cross_user.case_runner import CaseRunner
 from skill_runner.cross_user.evidence import read_evidence
 from skill_runner.cross_user.names import BRANDS
 from skill_runner.cross_user.settings import CrossUserSettings
-from skill_runner.scoring.score10 import Answers
+from skill_runner.scoring.score10 import FIELDS_OF_TURNS, Answers
 from tests.conftest import ROOT
 from tests.fakes import ScriptedEngine
 
@@ -234,3 +235,16 @@ def serving_amap(respond=amap_reply):
     finally:
         server.shutdown()
         server.server_close()
+
+
+def reply_for(episode, turn, said):
+    """Gives the guided reply that means these answers in a turn, or None if it allows none."""
+
+    def unordered(value):
+        return set(value) if isinstance(value, list) else value
+
+    fields = FIELDS_OF_TURNS[turn - 1]
+    for reply, meaning in guided._meanings(episode, turn).items():
+        if all(unordered(meaning[name]) == unordered(getattr(said, name)) for name in fields):
+            return reply
+    return None

@@ -17,8 +17,16 @@ from skill_runner.cross_user.agent.tools import read_action
 from skill_runner.cross_user.baselines import BASELINES
 from skill_runner.cross_user.skill import original
 from skill_runner.cross_user.trips import Limit, clock
-from skill_runner.scoring.score10 import Answers, RightAnswers, score10
-from tests.cross_user_fakes import TASK_OF, TEST_IDS, Chooser, evidence_in, stage, tool_user
+from skill_runner.scoring.score10 import RightAnswers, score10
+from tests.cross_user_fakes import (
+    TASK_OF,
+    TEST_IDS,
+    Chooser,
+    evidence_in,
+    reply_for,
+    stage,
+    tool_user,
+)
 from tests.fakes import ask, chat_reply, scripted, serving
 
 SKILL = original("en")
@@ -133,13 +141,11 @@ def test_the_solver_and_each_baseline_give_allowed_replies():
         ]
         for answers in (*said, evidence_in().cases[case_id].answers.solution):
             turns = [
-                TurnRecord(user="", replies=[guided.reply_for(episode, turn, answers)])
+                TurnRecord(user="", replies=[reply_for(episode, turn, answers)])
                 for turn in range(1, 6)
             ]
             again = loop.replay(Transcript(turns=turns), episode, "guided").said
             assert score10(again, ["ok"] * 5, RightAnswers(**dict(answers))) == 10
-    with pytest.raises(ValueError, match="no reply that gives this replanned"):
-        guided.reply_for(episode, 4, Answers(replanned="nowhere"))
 
 
 @pytest.mark.parametrize(

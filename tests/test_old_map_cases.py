@@ -10,7 +10,7 @@ import pytest
 
 from skill_runner import MapEnvironment, load_run
 from skill_runner.cross_user import migration
-from skill_runner.cross_user.agent.guided import reply_for, sheet
+from skill_runner.cross_user.agent.guided import sheet
 from skill_runner.cross_user.case_runner import episode_of
 from skill_runner.cross_user.plan import make_plan
 from skill_runner.cross_user.settings import CrossUserSettings
@@ -19,7 +19,7 @@ from skill_runner.hub.board import build_board
 from skill_runner.hub.verify import verify
 from skill_runner.runs.folder import RunFolder
 from tests.conftest import ROOT, cli, read_jsonl
-from tests.cross_user_fakes import Chooser
+from tests.cross_user_fakes import Chooser, reply_for
 from tests.hub_fakes import edit, reseal, scripted_models, tree
 
 FIXTURES = ROOT / "tests/map_1"

@@ -22,8 +22,8 @@ _TOOLS = {
 }
 
 
-class TooManyCalls(Exception):
-    """An agent went past a turn's limit of calls, and the turn scores 0."""
+class BadCall(Exception):
+    """An agent's call was malformed, or past a turn's limit, and the turn scores 0."""
 
 
 class MapFunctions:
@@ -33,7 +33,7 @@ class MapFunctions:
         ends = SimpleNamespace(origin=episode.trip.origin, destination=episode.trip.destination)
         shown = {name: getattr(episode, name) for name in ("language", "direct", "shops", "key")}
         self._map = cast(Episode, SimpleNamespace(trip=ends, **shown))
-        self._calls: list[dict[str, str]] = []
+        self._calls: list[dict[str, str | None]] = []
 
     def search_places(self, query: str) -> dict[str, Any]:
         """Give `{"places": [{"name", "open_today", "marks"}]}`. Hours that are None are unknown."""
@@ -46,18 +46,19 @@ class MapFunctions:
     def by_name(self) -> dict[str, Callable[..., dict[str, Any]]]:
         return {name: getattr(self, name) for name in _TOOLS}
 
-    def take_calls(self) -> list[dict[str, str]]:
+    def take_calls(self) -> list[dict[str, str | None]]:
         """Give the calls made since the last time, as a model would have written them."""
         calls, self._calls = self._calls, []
         return calls
 
     def _call(self, tool: str, arguments: dict[str, str]) -> dict[str, Any]:
-        if not all(isinstance(value, str) for value in arguments.values()):
-            raise TypeError(f"{tool} takes names, as strings.")
+        names = {key: value if isinstance(value, str) else None for key, value in arguments.items()}
         if len(self._calls) <= MAX_CALLS:  # one call too many is enough to fail the turn
-            self._calls.append({"tool": tool, **arguments})
+            self._calls.append({"tool": tool, **names})
         if len(self._calls) > MAX_CALLS:
-            raise TooManyCalls(f"A turn may have {MAX_CALLS} calls.")
+            raise BadCall(f"A turn may have {MAX_CALLS} calls.")
+        if None in names.values():
+            raise BadCall(f"{tool} takes names, as strings.")
         return json.loads(map_tools.call(self._map, tool, arguments).result)
 
 

@@ -12,7 +12,7 @@ from skill_runner.cross_user.agent import map_tools
 from skill_runner.cross_user.agent.episode import Ask, Call, Episode, Play, Transcript
 from skill_runner.cross_user.names import CATEGORIES, Name
 from skill_runner.cross_user.trips import MARKS, Candidate, Mark, Visit, clock, marks, visit
-from skill_runner.scoring.score10 import FIELDS_OF_TURNS, Answers
+from skill_runner.scoring.score10 import FIELDS_OF_TURNS
 
 _COMMA, _STOP, _NONE = Name("、", ", "), Name("。", "."), Name("无", "none")
 _PAIR = Name("{}，备选{}。", "{}, or else {}.")
@@ -58,23 +58,6 @@ def play(episode: Episode, transcript: Transcript) -> Play:
     reply = yield Ask(message, list(meanings))
     meaning = meanings[reply.text].items()
     return {name: [*value] if isinstance(value, list) else value for name, value in meaning}
-
-
-def reply_for(episode: Episode, turn: int, said: Answers) -> str:
-    """Give the reply that means these answers in a turn, counted from 1.
-
-    Raises:
-        ValueError: If the turn allows no such reply.
-    """
-
-    def unordered(value: object) -> object:
-        return set(value) if isinstance(value, list) else value
-
-    fields = FIELDS_OF_TURNS[turn - 1]
-    for reply, meaning in _script(episode, turn)[1].meanings.items():
-        if all(unordered(meaning[name]) == unordered(getattr(said, name)) for name in fields):
-            return reply
-    raise ValueError(f"Turn {turn} allows no reply that gives this {' and '.join(fields)}.")
 
 
 @lru_cache(maxsize=2048)

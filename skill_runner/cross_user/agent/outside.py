@@ -19,7 +19,7 @@ from skill_runner.backbones import Completion
 from skill_runner.cache import Cache
 from skill_runner.cross_user.agent import loop
 from skill_runner.cross_user.agent.episode import Episode, Transcript
-from skill_runner.cross_user.agent.functions import MapFunctions, TooManyCalls, tool_schemas
+from skill_runner.cross_user.agent.functions import BadCall, MapFunctions, tool_schemas
 from skill_runner.cross_user.names import Language
 from skill_runner.hashing import digest
 from skill_runner.progress import say
@@ -72,7 +72,7 @@ class CaseInPlay:
         turn = self.turn
         if calls := self._map.take_calls():
             self._reply(_as_reply({"calls": calls}))
-        if self.turn is turn:  # or too many calls have ended it
+        if self.turn is turn:  # or a bad call has ended it
             self._reply(_as_reply({"answer": answer}))
 
     def abandon(self, error: str) -> None:
@@ -137,7 +137,7 @@ class OutsideAgent:
             try:
                 answer = self._function(case.turn)
                 case.answer(asyncio.run(answer) if inspect.iscoroutine(answer) else answer)
-            except TooManyCalls:
+            except BadCall:
                 case.answer(None)
             except (Exception, SystemExit) as error:
                 case.abandon(self._describe(error))
