@@ -18,6 +18,7 @@ from builder.persona import simulate
 from builder.persona.check import person_faults
 from builder.persona.source import parse_turn, read_people
 from builder.persona.sums import fill_sums
+from builder.persona.validation import faults as persona_faults
 from builder.release import write_splits
 from builder.validation import faults
 from skill_runner import Completion, dataset_path
@@ -76,9 +77,6 @@ def first_cue(rows, density="dense"):
         (DENSE, lambda rows: rows.pop(), "dense: person-50 has"),
         (NONE, lambda rows: rows.insert(0, rows.pop(1)), "none: row 1: not aligned"),
         (NONE, lambda rows: rows[4]["messages"].pop(), "none: row 5: not 3 rounds"),
-        (NONE, lambda rows: rows[4].update(age="47"), "row 5: its columns are not"),
-        (NONE, lambda rows: rows[6]["messages"][1].update(content="x"), "row 7: Parquet differs"),
-        (NONE, lambda rows: rows[6]["messages"][1].update(content="x"), "none.jsonl: its hash"),
         (LABELS, lambda rows: first_cue(rows).update(start=-1), "row 3 (person-03): a span"),
         (LABELS, lambda rows: first_cue(rows).update(text="x"), "row 3 (person-03): a span"),
         (LABELS, lambda rows: first_cue(rows).update(density="none"), "there are cues in none"),
@@ -89,12 +87,30 @@ def first_cue(rows, density="dense"):
         ("persona_probes/test", lambda rows: rows.pop(0), "does not hold the 44 questions"),
     ],
 )
-def test_validation_names_each_kind_of_damage(tmp_path, name, damage, message):
+def test_validation_names_each_kind_of_damage(name, damage, message):
+    paths = SPLITS.glob("persona_*/*.jsonl")
+    tables = {f"{path.parent.name}/{path.stem}": read_jsonl(path) for path in paths}
+    damage(tables[name])
+    assert any(message in fault for fault in persona_faults(tables))
+
+
+@pytest.mark.parametrize(
+    ("damage", "messages"),
+    [
+        (lambda row: row.update(age="47"), ["row 7: its columns are not"]),
+        (
+            lambda row: row["messages"].pop(),
+            ["none: row 7: not 3 rounds", "row 7: Parquet differs", "none.jsonl: its hash"],
+        ),
+    ],
+)
+def test_validation_names_a_damaged_file_and_its_row(tmp_path, damage, messages):
     folder = shutil.copytree(SPLITS, tmp_path / "splits")
-    rows = read_jsonl(folder / f"{name}.jsonl")
-    damage(rows)
-    write_jsonl(folder / f"{name}.jsonl", rows)
-    assert message in "\n".join(faults(folder))
+    rows = read_jsonl(folder / f"{NONE}.jsonl")
+    damage(rows[6])
+    write_jsonl(folder / f"{NONE}.jsonl", rows)
+    found = "\n".join(faults(folder))
+    assert [each for each in messages if each not in found] == []
 
 
 def test_validate_exits_non_zero_on_a_broken_file(tmp_path):
