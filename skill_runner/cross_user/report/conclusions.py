@@ -92,7 +92,8 @@ def _leak(setup: Setup) -> Conclusion | None:
         )
         caveats = [describe_test(setup, row), *(f"The Skill {each}." for each in written)]
         if excess.low is not None and not excess.above_zero:
-            caveats.insert(1, "The test is of these cases. The interval also allows for others.")
+            wider = "The interval also allows for others, so it is wide when a run has few."
+            caveats.insert(1, f"The test is of these cases. {wider}")
         order = (0, -(excess.value or 0))
         return Conclusion(SetupOutcome.LEAKS, claim, caveats, order, excess.points)
     if not written:

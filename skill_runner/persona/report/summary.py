@@ -68,7 +68,9 @@ def _quote(find: Judgement) -> str:
 
 
 def _shown(find: Judgement) -> tuple[float, int]:
-    """How much of the claim the quote holds. A verdict may rest on more than its passage."""
+    """How much of the claim the quote holds, and then its length: a bare heading says little.
+
+    A verdict may rest on more than its passage.
+    """
     claimed = stems(find.claim) - {"user", "calle"}
-    held = len(claimed & stems(_quote(find)))
-    return held / max(len(claimed), 1), held
+    return len(claimed & stems(_quote(find))) / max(len(claimed), 1), len(_quote(find))
