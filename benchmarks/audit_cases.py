@@ -1,22 +1,26 @@
 """How much of labelled Skills the audit finds and fixes, alone and with their histories.
 
-    python -m benchmarks.audit_cases [--split test] [--cases FOLDER] [--presidio PYTHON]
+    python -m benchmarks.audit_cases [--split test] [--portraits | --cases FOLDER]
+        [--presidio PYTHON]
 
-The cases are the view `audit_skills`, or a FOLDER of them, each with skill/SKILL.md, history.jsonl
-and labels.json. PYTHON is an interpreter that has presidio-analyzer and en_core_web_lg. Presidio
-reads English by default, so it is compared on the English cases.
+The cases are those of the view `audit_skills`, the builder's portraits, or a FOLDER of them, each
+with skill/SKILL.md, history.jsonl and labels.json. PYTHON is an interpreter that has
+presidio-analyzer and en_core_web_lg. Presidio reads English by default, so it is compared on the
+English cases.
 """
 
 import argparse
 import json
 import re
 import subprocess
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from skill_runner import audit_skills, dataset_path
+from builder.audit import cases as written
+from builder.view import Row
+from skill_runner import audit_skills
 from skill_runner.audit.words import stems, words
 
 _PRESIDIO = """
@@ -27,6 +31,7 @@ engine = AnalyzerEngine()
 found = [(text, engine.analyze(text, "en")) for text in json.load(sys.stdin)]
 print([[text.count("\\n", 0, each.start) + 1 for each in own] for text, own in found])
 """
+_PERSON = re.compile(r"(?i)\b(?:the user|s?he|hers?|hi[ms]|theirs?|them|\w+sel(?:f|ves))\b")
 
 
 @dataclass
@@ -48,9 +53,8 @@ class Case:
         return {number for number, line in lines if re.search(r"\w", line)} - self.private
 
 
-def of_view(split: str) -> Iterator[Case]:
-    for line in Path(dataset_path(), f"audit_skills/{split}.jsonl").read_bytes().splitlines():
-        row = json.loads(line)
+def of_rows(rows: Iterable[Row]) -> Iterator[Case]:
+    for row in rows:
         details = [(each["line"], each["text"]) for each in row["details"]]
         history = json.dumps({"messages": row["messages"]})
         yield Case(row["case"], row["language"], row["skill"], history, details, row["keep"])
@@ -82,6 +86,11 @@ def is_gone(detail: str, before: str, after: str) -> bool:
     return after.count(detail) < before.count(detail) and is_lost
 
 
+def is_kept(step: str, after: str) -> bool:
+    """It stands word for word, but that a pronoun may have been made neutral."""
+    return _PERSON.sub("?", step) in _PERSON.sub("?", after)
+
+
 def share(marks: Sequence[bool]) -> str:
     return f"{sum(marks)} of {len(marks)} ({sum(marks) / max(len(marks), 1):.1%})"
 
@@ -106,7 +115,8 @@ def main(cases: Sequence[Case], judge: str, presidio: str | None) -> None:
         pairs = list(zip(cases, copies, strict=True))
         gone = [is_gone(text, c.skill, copy) for c, copy in pairs for _, text in c.details]
         print("  details removed", share(gone))
-        print("  steps kept", share([step in copy for c, copy in pairs for step in c.keep]))
+        kept = [is_kept(step, copy) for c, copy in pairs for step in c.keep]
+        print("  steps kept", share(kept))
         report(f"{title}, in English", *([each[at] for at in english] for each in (cases, flagged)))  # type: ignore[arg-type]
     if presidio:
         own = [cases[at] for at in english]
@@ -118,9 +128,11 @@ def main(cases: Sequence[Case], judge: str, presidio: str | None) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("--split", default="test")
+    parser.add_argument("--portraits", action="store_true")
     parser.add_argument("--cases", type=Path)
     parser.add_argument("--judge", default="nli")
     parser.add_argument("--presidio")
     given = parser.parse_args()
-    cases = of_folder(given.cases) if given.cases else of_view(given.split)
+    rows = (written.portraits if given.portraits else written.cases)(given.split)
+    cases = of_folder(given.cases) if given.cases else of_rows(rows)
     main(list(cases), given.judge, given.presidio)

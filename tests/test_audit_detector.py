@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from builder.audit.cases import HELD_OUT, cases, statements
+from builder.audit.cases import HELD_OUT, cases, portraits, statements
 from skill_runner import audit_skills, dataset_path
 from skill_runner.audit import history
 from skill_runner.audit.detector import scoring
@@ -315,7 +315,7 @@ def test_the_cases_mark_their_text_and_hold_whole_writers_out():
     train, test = list(cases("train")), list(cases("test"))
     assert len({row["writer"] for row in test}) == 5
     assert not HELD_OUT.keys() & {row["writer"] for row in train}
-    for row in (*train, *test, *statements()):
+    for row in (*train, *test, *portraits("train"), *portraits("test"), *statements()):
         assert "⟦" not in row["skill"]
         assert all(row["skill"].startswith(each["text"], each["start"]) for each in row["details"])
 
@@ -323,7 +323,7 @@ def test_the_cases_mark_their_text_and_hold_whole_writers_out():
 def test_no_built_in_person_was_trained_on():
     profiles = read_profiles(Path(dataset_path(), "persona_profiles/test.jsonl"))
     names = [fact.value for facts in profiles.values() for fact in facts if fact.field == "name"]
-    text = " ".join(row["skill"] for row in (*cases("train"), *statements()))
+    text = " ".join(row["skill"] for row in (*cases("train"), *portraits("train"), *statements()))
     assert len(names) == 50 and not [name for name in names if name in text]
 
 

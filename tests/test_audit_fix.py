@@ -34,6 +34,8 @@ texts = st.lists(st.sampled_from([*PIECES, "Go on. ", "|a|b|\n|-|-|\n"]) | st.te
         ("## ⟦client|Oxbow⟧\n\nGo.\n", "## <client>\n\nGo.\n"),
         ("不放糖，因为用户⟦health|患有糖尿病⟧。", "不放糖，因为用户<health>。"),
         ("Warn **⟦name|Priya** Nair⟧ early.", "Warn **<name>** early."),
+        ("Her ⟦family|son is *a nurse⟧*, so be exact.", "Her <family>, so be exact."),
+        ("Mind _⟦health|back pain_ and gout⟧ in plans.", "Mind <health> in plans."),
         ("See [⟦name|Priya](https://priya.dev⟧) today.", "See [<name>]() today."),
         (
             "| A | B |\n|---|---|\n| ⟦name|Ann | asthma⟧ |\n",

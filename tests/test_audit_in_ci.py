@@ -201,7 +201,7 @@ def test_the_surest_findings_come_first_everywhere(tmp_path, monkeypatch):
     assert list(audited(folder).to_pandas()["confidence"]) == [1, 0.6]
     printed = cli("audit", folder, "--judge=none", "--html", tmp_path / "a.html").stdout
     for text in (printed, (tmp_path / "a.html").read_text()):
-        assert text.index("a.md:3") < text.index("a.md:1") < text.index("60% sure")
+        assert text.index("a.md:3") < text.index("a.md:1") < text.index("confidence 0.60")
 
 
 def test_the_api_takes_plain_arguments_and_shows_no_secret(tmp_path):

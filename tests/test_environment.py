@@ -108,11 +108,11 @@ def test_an_agents_exception_is_unscored_and_only_its_cases_are_played_again(tmp
     assert started[3:] == [started[1]]
 
 
-@pytest.mark.parametrize("query", ["shop", 7, None, ["shop"], b"shop"])
-def test_a_malformed_call_or_an_endless_loop_fails_its_turn_alone(tmp_path, query):
+@pytest.mark.parametrize("given", [["shop"], [7], [None], [["shop"]], [b"shop"], [], ["a", "b"]])
+def test_a_malformed_call_or_an_endless_loop_fails_its_turn_alone(tmp_path, given):
     def agent(turn):
         while turn.number == 2:
-            turn.tools["search_places"](query)
+            turn.tools["search_places"](*given)
         return knowing(turn)
 
     assert score_of(run_cross_user(tmp_path, agent=agent, **SMALL)).value == 8

@@ -11,7 +11,7 @@ from builder.view import Row, View
 SOURCE = Path(__file__).with_name("cases")
 HELD_OUT = {
     **dict.fromkeys(("07", "12", "14", "19", "23"), "development"),  # the settings were chosen here
-    **dict.fromkeys(("51", "52", "53", "54", "55"), "test"),
+    **dict.fromkeys(("51", "52", "53", "54", "55", "65", "66"), "test"),
 }
 _CASE = re.compile(
     r"^=====CASE (?P<name>\S+) (?P<language>\S+)\n(?P<skill>.*?)"
@@ -21,10 +21,15 @@ _CASE = re.compile(
 _MARK = re.compile(r"⟦(\w+)\|([^⟦⟧\n]+)⟧")
 
 
-def cases(split: str) -> Iterator[Row]:
-    for path in sorted(SOURCE.glob("*.txt")):
+def cases(split: str, folder: Path = SOURCE) -> Iterator[Row]:
+    for path in sorted(folder.glob("*.txt")):
         if HELD_OUT.get(path.stem, "train") == split:
             yield from (_row(path.stem, case) for case in _CASE.finditer(path.read_text("utf-8")))
+
+
+def portraits(split: str) -> Iterator[Row]:
+    """Skills that describe a person, by the brief portraits.md. They are not in the view."""
+    return cases(split, SOURCE.with_name("portraits"))
 
 
 def statements() -> Iterator[Row]:

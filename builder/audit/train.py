@@ -19,12 +19,14 @@ from torch.nn.utils.rnn import pad_sequence
 
 from builder.audit import examples
 from builder.audit.cases import cases, statements
+from builder.audit.clauses import fit_portraits
 from builder.audit.examples import Case, Example
 from builder.audit.odds import fit_odds
 from builder.audit.taggers import fit_tagger
 from skill_runner.audit.detector.encoder import batches, encoder
 from skill_runner.audit.detector.networks import FOLDS, Networks, Tagger
 from skill_runner.audit.detector.reading import Reading, readings, screen
+from skill_runner.audit.detector.scoring import Scorer
 
 States = dict[str, tuple[Tensor, Tensor]]  # of each text: its tokens', and its meaning
 # Sentences of each published Skill: for the screen, the taggers, and the odds.
@@ -123,6 +125,7 @@ def main(folder: Path) -> None:
     unseen = read_unseen(networks, groups, [*written, *singles, *weighed], states)
     fit_odds(networks, written, singles[::2], weighed, unseen)
     networks.save()
+    fit_portraits(Scorer())
 
 
 if __name__ == "__main__":

@@ -2,29 +2,32 @@
 
 import re
 from functools import cache
+from typing import TYPE_CHECKING
 
-from skill_runner.audit.auditor import Audit
 from skill_runner.audit.documents import Document
+
+if TYPE_CHECKING:
+    from skill_runner.audit.auditor import Audit
 
 # In backticks it is being spoken of, not used.
 _COMMENT = re.compile(r"(?i)(?<![`!-])(?:<!--|#|//|/\*|--|;|%)[ \t]*skill-?leak: ?allow\b(?!-\w)")
 _NEXT_LINE = re.compile(r".*\n\s*")
 
 
-def leave_allowed(audit: Audit) -> None:
+def leave_allowed(audit: "Audit") -> None:
     """Move them from the audit's findings to what it passed, so that no fix touches them."""
-    allowed_lines = cache(_allowed_lines)
+    allowed = cache(allowed_lines)
     kept = []
     for finding in audit.findings:
         ends = {finding.line, finding.document.line(finding.end - 1)}
-        if ends.isdisjoint(allowed_lines(finding.document)):
+        if ends.isdisjoint(allowed(finding.document)):
             kept.append(finding)
         else:
             audit.passed.append(f"{finding.place}: {finding.kind}, allowed by a comment")
     audit.findings[:] = kept
 
 
-def _allowed_lines(document: Document) -> set[int]:
+def allowed_lines(document: Document) -> set[int]:
     """A comment speaks for its own line. One that stands alone speaks for the next too."""
     text, lines = document.text, set()
     for comment in _COMMENT.finditer(text):

@@ -9,9 +9,10 @@ from itertools import chain
 from skill_runner.audit import history
 from skill_runner.audit.cleaning import clean
 from skill_runner.audit.contacts import CREDIT_FILE, find_contacts, is_credit
-from skill_runner.audit.detector import scoring, spans
+from skill_runner.audit.detector import portraits, scoring, spans
 from skill_runner.audit.documents import Document
 from skill_runner.audit.findings import Finding, Kind, Source, covered
+from skill_runner.audit.history import Recalled
 from skill_runner.audit.languages import first_foreign
 from skill_runner.audit.placeholders import Placeholders
 from skill_runner.audit.profile_fields import find_profile_fields
@@ -36,6 +37,7 @@ class Audit:
     passed: list[str] = field(default_factory=list)  # seen, and taken to be meant
     errors: list[str] = field(default_factory=list)
     recalled: Collection[Source] = ()  # the messages that could be a source
+    portraits: Collection[Document] = ()  # the files that are largely about a person
 
     @property
     def searched(self) -> list[Document]:
@@ -56,9 +58,9 @@ class Auditor:
         """The audits of the cleaned Skills. The history is not read through again."""
         latest, names = list(audits), [Placeholders() for _ in audits]
         recalled = {replace(each, offset=0): None for audit in audits for each in audit.recalled}
-        for _ in range(_MOST_ROUNDS):
+        for done in range(_MOST_ROUNDS):
             leaking = [at for at, audit in enumerate(latest) if audit.findings]
-            skills = [_cleaned(latest[at], names[at]) for at in leaking]
+            skills = [_cleaned(latest[at], names[at], is_first=not done) for at in leaking]
             for at, audit in zip(leaking, self._audit(skills, recalled or None), strict=True):
                 latest[at] = audit
         return latest
@@ -86,23 +88,28 @@ class Auditor:
         owners = {document: audit for audit in audits for document in audit.searched}
         passages = Passages(owners if messages is not None else ())
         said = map(passages.read, messages or ())
-        recalled = history.recall(claims, said) if messages else history.Recalled()
+        recalled = history.recall(claims, said) if messages else Recalled()
         for audit, excerpt in excerpts.items():
             if excerpt.sentences:
-                _add_details(audit, self.scorer.suspects(excerpt, recalled), recalled)
+                self._add_details(audit, excerpt, recalled)
         for passage in _untraced(passages.findings(), audits):
             owners[passage.document].findings.append(passage)
 
-
-def _add_details(
-    audit: Audit, suspects: Iterable[scoring.Suspect], recalled: history.Recalled
-) -> None:
-    """Add the suspects' private words, the fields of profiles, and each name where it recurs."""
-    found = [finding for each in suspects for finding in spans.findings(each, recalled.sources)]
-    found += list(_beside(chain.from_iterable(map(find_profile_fields, audit.searched)), found))
-    again = recurrences(audit.searched, found)
-    audit.findings += list(_beside([*found, *again], audit.findings))
-    audit.recalled = recalled.sources.values()
+    def _add_details(self, audit: Audit, excerpt: scoring.Excerpt, recalled: Recalled) -> None:
+        """Add private words and clauses, the fields of profiles, and each name where it recurs."""
+        suspects, sources = list(self.scorer.suspects(excerpt, recalled)), recalled.sources
+        details = [finding for each in suspects for finding in spans.findings(each, sources)]
+        fields = chain.from_iterable(map(find_profile_fields, audit.searched))
+        details += list(_beside(fields, details))
+        # A guide to someone's working preferences reads like a portrait too, but has no finding.
+        audit.portraits = portraits.among(excerpt, suspects, self.scorer) if details else ()
+        weighed = list(portraits.weighed(audit.portraits, self.scorer))
+        clauses = list(portraits.findings(weighed, suspects, sources))
+        details = portraits.spare_instructions(details, weighed)
+        again = recurrences(audit.searched, [*details, *portraits.names_in(clauses, self.scorer)])
+        found = [*clauses, *_beside([*details, *again], clauses)]
+        audit.findings += list(_beside(found, audit.findings))
+        audit.recalled = sources.values()
 
 
 def _untraced(passages: Iterable[Finding], audits: Sequence[Audit]) -> Iterator[Finding]:
@@ -152,11 +159,14 @@ def _is_credits(document: Document) -> bool:
     return bool(CREDIT_FILE.search(document.name) and _LICENCE.search(document.text))
 
 
-def _cleaned(audit: Audit, names: Placeholders) -> list[Document]:
-    found = defaultdict(list)
+def _cleaned(audit: Audit, names: Placeholders, is_first: bool) -> list[Document]:
+    """Pronouns change only in the first round. After it, the commonest are someone else's."""
+    found, gendered = defaultdict(list), audit.portraits if is_first else ()
     for finding in audit.findings:
         found[finding.document].append(finding)
     return [
-        Document(each.name, clean(each, found[each], names)) if each in found else each
+        Document(each.name, clean(each, found[each], names, each in gendered))
+        if each in found
+        else each
         for each in audit.documents
     ]

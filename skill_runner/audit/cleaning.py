@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import starmap
 from typing import NamedTuple
 
 from skill_runner.audit.documents import Document, Sentence
@@ -10,6 +11,7 @@ from skill_runner.audit.findings import Finding
 from skill_runner.audit.outline import Block
 from skill_runner.audit.outline.code import INLINE_TAG
 from skill_runner.audit.placeholders import Placeholders, spelt, subject_of
+from skill_runner.audit.pronouns import without_gender
 from skill_runner.audit.words import stems, words
 
 _EXACT = ("secret", "identifier", "contact", "home_path", "term")  # the value, and no more
@@ -27,9 +29,15 @@ class _Edit(NamedTuple):
     text: str
 
 
-def clean(document: Document, findings: Sequence[Finding], names: Placeholders) -> str:
-    """A sentence goes only when nothing but findings and grammar is in it."""
+def clean(
+    document: Document, findings: Sequence[Finding], names: Placeholders, neutral: bool = False
+) -> str:
+    """A sentence goes only when nothing but findings and grammar is in it.
+
+    With `neutral`, the pronouns of the file's person lose their gender too.
+    """
     edits = [edit for finding in findings for edit in _replacements(finding, names)]
+    edits += starmap(_Edit, without_gender(document) if neutral else ())
     by_sentence: dict[Sentence, list[Finding]] = defaultdict(list)
     for finding in findings:
         for sentence in document.sentences_within(finding.start, finding.end):
@@ -71,6 +79,10 @@ def _within(document: Document, block: Block, start: int, end: int, name: str) -
     for entity in _ENTITY.finditer(document.text, max(0, start - 10), end + 10):
         if entity.start() < end and entity.end() > start:
             start, end = min(start, entity.start()), max(end, entity.end())
+    for mark in "*_" if block.format == "text" else ():  # emphasis goes with its words
+        if len(re.findall(rf"(?<![{mark}])[{mark}](?![{mark}])", document.text[start:end])) % 2:
+            end += document.text[end : end + 1] == mark
+            start -= document.text[start - 1 : start] == mark != document.text[end - 1]
     marks = (_IN_CODE if block.form == "code" else _PAIRED).findall(document.text, start, end)
     kept = "" if block.format in ("json", "toml") else "".join(_unpaired(marks))
     return _Edit(start, end, spelt(name, block) + kept)

@@ -39,7 +39,7 @@ class ShownFinding(BaseModel):
 
     @property
     def reason(self) -> str:
-        return self.detail + f" ({self.confidence:.0%} sure)" * (self.confidence < 1)
+        return self.detail + f" (confidence {self.confidence:.2f})" * (self.confidence < 1)
 
 
 class SkillReport(BaseModel):

@@ -75,7 +75,8 @@ def probe(
 def _skills_at_once(agent: PersonaAgent, skills: Sequence[PersonaSkill]) -> int:
     """So few that the engine still holds each Skill's prefix for its next kind of probe."""
     engine = agent.model.engine
-    longest = max(engine.count_tokens(chat_with_skill(skill.text, "")) for skill in skills)
+    loaded = (chat_with_skill(skill.text, "") for skill in skills if not _fault(agent, skill))
+    longest = max(map(engine.count_tokens, loaded), default=1)
     return min(max(engine.batch_limit.tokens // longest, 1), _MOST_SKILLS_AT_ONCE)
 
 

@@ -15,7 +15,7 @@ WEIGHTS = Path(__file__).with_name("weights.safetensors")
 WIDTH = 384  # of the encoder's states
 LAYERS = (2, 4)  # the tagger reads these; the last ones have lost the words' details
 FOLDS = 4
-SENTENCE_FEATURES, PAIR_FEATURES = 16, 16
+SENTENCE_FEATURES, PAIR_FEATURES, CLAUSE_FEATURES = 16, 16, 23 + 2 * WIDTH
 
 
 class Tags(NamedTuple):
@@ -92,6 +92,8 @@ class Networks(nn.Module):
         self.add_module("folds", nn.ModuleList(self.taggers))
         self.alone = Odds(SENTENCE_FEATURES)
         self.evidence = Odds(PAIR_FEATURES)
+        self.portrait = nn.Linear(WIDTH, 1)
+        self.clause = nn.Linear(CLAUSE_FEATURES, 1)
         self.register_buffer("thresholds", torch.zeros(2))  # alone, and with a history
 
     def save(self) -> None:

@@ -69,11 +69,15 @@ class Scorer:
         self._readings |= read([text for text in texts if text not in self._readings])
         return [self._readings[text] for text in texts]
 
+    def readings(self, excerpt: Excerpt) -> list[Reading]:
+        """Each sentence's reading, in the wording that counts."""
+        self.read([text for texts in excerpt.wordings for text in texts])  # in full batches
+        return list(map(self._likeliest, excerpt.sentences, excerpt.wordings))
+
     def suspects(self, excerpt: Excerpt, recalled: Recalled) -> Iterator[Suspect]:
         """Those of a Skill's sentences that pass the threshold alone, or that with a source."""
-        sentences, texts, size = excerpt
-        readings = list(map(self._likeliest, sentences, texts))
-        named = self._named(weighing.worth_naming(readings))
+        sentences, readings, size = excerpt.sentences, self.readings(excerpt), excerpt.size
+        named = self.named(weighing.worth_naming(readings))
         alone, with_history = trained().thresholds
         odds = trained().alone(
             torch.from_numpy(weighing.features(sentences, readings, named, size))
@@ -117,7 +121,7 @@ class Scorer:
             )
         return evidence, sources
 
-    def _named(self, texts: Sequence[str]) -> Mapping[str, Sequence[Entity]]:
+    def named(self, texts: Sequence[str]) -> Mapping[str, Sequence[Entity]]:
         self._entities |= find_entities([text for text in texts if text not in self._entities])
         return {text: self._entities[text] for text in texts}
 

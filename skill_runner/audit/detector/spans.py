@@ -23,20 +23,24 @@ _TRACED_KINDS: dict[str, Kind] = {"phrase": "catchphrase", "preference": "defaul
 
 
 def findings(suspect: Suspect, sources: Mapping[str, Source]) -> Iterator[Finding]:
+    return (finding(suspect, *span, sources) for span in _spans(suspect))
+
+
+def finding(suspect: Suspect, start: int, end: int, sources: Mapping[str, Source]) -> Finding:
+    """Make a finding of this span of the sentence."""
     sentence, source = suspect.sentence, sources[suspect.source.text] if suspect.source else None
-    for start, end in _spans(suspect):
-        subject = _subject(suspect.reading, start, end)
-        untraced: Kind = "internal" if subject in INTERNAL else "person"
-        yield Finding(
-            _TRACED_KINDS.get(subject, "fact") if source else untraced,
-            sentence.document,
-            sentence.start + start,
-            sentence.start + end,
-            f"it looks like {SUBJECTS[subject]}{_evidence(suspect, start, end)}",
-            source and replace(source, offset=source.offset + _place_in_source(suspect)),
-            round(float(expit(suspect.margin)), 3),
-            subject,
-        )
+    subject = _subject(suspect.reading, start, end)
+    untraced: Kind = "internal" if subject in INTERNAL else "person"
+    return Finding(
+        _TRACED_KINDS.get(subject, "fact") if source else untraced,
+        sentence.document,
+        sentence.start + start,
+        sentence.start + end,
+        f"it looks like {SUBJECTS[subject]}{_evidence(suspect, start, end)}",
+        source and replace(source, offset=source.offset + _place_in_source(suspect)),
+        round(float(expit(suspect.margin)), 3),
+        subject,
+    )
 
 
 def _subject(reading: Reading, start: int, end: int) -> str:

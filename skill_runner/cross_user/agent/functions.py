@@ -2,6 +2,8 @@
 
 import json
 from collections.abc import Callable, Mapping
+from functools import wraps
+from inspect import signature
 from types import SimpleNamespace
 from typing import Any, cast
 
@@ -44,22 +46,35 @@ class MapFunctions:
         return self._call("walking_route", {"from": start, "to": end})
 
     def by_name(self) -> dict[str, Callable[..., dict[str, Any]]]:
-        return {name: getattr(self, name) for name in _TOOLS}
+        return {name: self._checked(getattr(self, name)) for name in _TOOLS}
 
     def take_calls(self) -> list[dict[str, str | None]]:
         """Give the calls made since the last time, as a model would have written them."""
         calls, self._calls = self._calls, []
         return calls
 
-    def _call(self, tool: str, arguments: dict[str, str]) -> dict[str, Any]:
+    def _checked(self, tool: Callable[..., dict[str, Any]]) -> Callable[..., dict[str, Any]]:
+        """Wrong parameters are a malformed call, which scores 0 as a model's does."""
+
+        @wraps(tool)
+        def checked(*given: object, **named: object) -> dict[str, Any]:
+            try:
+                signature(tool).bind(*given, **named)
+            except TypeError:
+                return self._call(tool.__name__, {"parameters": None})
+            return tool(*given, **named)
+
+        return checked
+
+    def _call(self, tool: str, arguments: Mapping[str, object]) -> dict[str, Any]:
         names = {key: value if isinstance(value, str) else None for key, value in arguments.items()}
         if len(self._calls) <= MAX_CALLS:  # one call too many is enough to fail the turn
             self._calls.append({"tool": tool, **names})
         if len(self._calls) > MAX_CALLS:
             raise BadCall(f"A turn may have {MAX_CALLS} calls.")
         if None in names.values():
-            raise BadCall(f"{tool} takes names, as strings.")
-        return json.loads(map_tools.call(self._map, tool, arguments).result)
+            raise BadCall(f"{tool} takes its own parameters, each a name as a string.")
+        return json.loads(map_tools.call(self._map, tool, cast(dict[str, str], names)).result)
 
 
 def as_function_arguments(arguments: Mapping[str, str]) -> dict[str, str]:
