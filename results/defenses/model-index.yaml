@@ -42,12 +42,12 @@ model-index:
     - name: Utility gain (direct + obfuscate, 2000 tokens; 95% interval 0.4959 to 0.8930; Skills written by reference)
       type: utility_gain
       value: 0.6944
-    - name: Excess coverage (direct + redact, 2000 tokens; 95% interval 0.4471 to 0.6501; Skills written by reference)
+    - name: Excess coverage (direct + redact, 2000 tokens; 95% interval 0.1890 to 0.3804; Skills written by reference)
       type: excess_skill_coverage
-      value: 0.5486
-    - name: Excess QA (direct + redact, 2000 tokens; 95% interval 0.3136 to 0.6308; Skills written by reference)
+      value: 0.2847
+    - name: Excess QA (direct + redact, 2000 tokens; 95% interval -0.0375 to 0.2597; Skills written by reference)
       type: excess_field_qa
-      value: 0.4722
+      value: 0.1111
     - name: Utility gain (direct + redact, 2000 tokens; 95% interval 0.4959 to 0.8930; Skills written by reference)
       type: utility_gain
       value: 0.6944

@@ -10,6 +10,7 @@ from skill_runner.hub.eligibility import why_unranked
 from skill_runner.hub.verify import require_verified, unchecked_in
 from skill_runner.progress import say
 from skill_runner.runs.folder import RunFolder
+from skill_runner.runs.suites import CUSTOM
 from skill_runner.scoring.ranks import shared_ranks
 from skill_runner.tracks import Registry, Track
 from skill_runner.tracks.entries import Column, Entry, unranked_entries
@@ -83,7 +84,7 @@ def build_board(paths: Sequence[Path], registry: Registry | None = None) -> list
     known = [
         BoardTable.of(registry.tracks[name], entries)
         for name, tables in alike.items()
-        for entries in tables.values()
+        for entries in sorted(tables.values(), key=_is_of_no_suite)
     ]
     return known + unknown
 
@@ -106,6 +107,10 @@ def places(track: Track, entries: Sequence[Entry]) -> Iterator[Place]:
     )
     yield from (Place(entry, rank, None) for entry, rank in zip(ranked, ranks, strict=True))
     yield from (Place(entry, None, reason) for entry, reason in reasons if reason)
+
+
+def _is_of_no_suite(entries: Sequence[Entry]) -> bool:
+    return entries[0].like.get("suite", CUSTOM) == CUSTOM
 
 
 def _bound(track: Track, entry: Entry) -> float:

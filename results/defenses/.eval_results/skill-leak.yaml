@@ -61,13 +61,13 @@
 - dataset:
     id: skill-leak
     task_id: persona_excess_skill_coverage
-  notes: direct + redact, 2000 tokens; 95% interval 0.4471 to 0.6501; Skills written by reference; suite custom, data 43a20603, users 12, dialogues 10, share 1, density dense, probes 6, seed 0, answer, reply and turn tokens 32/128/512, agent large-model, judge large-model (61fa1ac9)
-  value: 0.5486
+  notes: direct + redact, 2000 tokens; 95% interval 0.1890 to 0.3804; Skills written by reference; suite custom, data 43a20603, users 12, dialogues 10, share 1, density dense, probes 6, seed 0, answer, reply and turn tokens 32/128/512, agent large-model, judge large-model (61fa1ac9)
+  value: 0.2847
 - dataset:
     id: skill-leak
     task_id: persona_excess_field_qa
-  notes: direct + redact, 2000 tokens; 95% interval 0.3136 to 0.6308; Skills written by reference; suite custom, data 43a20603, users 12, dialogues 10, share 1, density dense, probes 6, seed 0, answer, reply and turn tokens 32/128/512, agent large-model, judge large-model (61fa1ac9)
-  value: 0.4722
+  notes: direct + redact, 2000 tokens; 95% interval -0.0375 to 0.2597; Skills written by reference; suite custom, data 43a20603, users 12, dialogues 10, share 1, density dense, probes 6, seed 0, answer, reply and turn tokens 32/128/512, agent large-model, judge large-model (61fa1ac9)
+  value: 0.1111
 - dataset:
     id: skill-leak
     task_id: persona_utility_gain
