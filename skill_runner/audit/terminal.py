@@ -63,9 +63,9 @@ def _skill(skill: SkillReport) -> Iterator[Text]:
         for finding in findings:
             part = "" if finding.text == context else f": {finding.text}"
             yield _text(f"      {finding.kind}", "red") + _text(f"  {finding.reason}{part}")
-            if finding.source:
-                where = f" in {finding.conversation!r}" if finding.conversation else ""
-                yield _text(f"        said{where}: {' '.join(finding.source.split())}", "dim")
+        for source, chat in {(f.source, f.conversation): None for f in findings if f.source}:
+            where = f" in {chat!r}" if chat else ""
+            yield _text(f"        said{where}: {' '.join(source.split())}", "dim")
     for title, notes, style in (
         ("Not checked", skill.not_checked, "yellow"),
         ("Left alone", skill.left_alone, "dim"),
