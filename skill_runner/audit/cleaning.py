@@ -81,8 +81,10 @@ def _within(document: Document, block: Block, start: int, end: int, name: str) -
             start, end = min(start, entity.start()), max(end, entity.end())
     for mark in "*_" if block.format == "text" else ():  # emphasis goes with its words
         if len(re.findall(rf"(?<![{mark}])[{mark}](?![{mark}])", document.text[start:end])) % 2:
-            end += document.text[end : end + 1] == mark
-            start -= document.text[start - 1 : start] == mark != document.text[end - 1]
+            if document.text.startswith(mark, end):
+                end += 1
+            elif document.text.endswith(mark, 0, start) and document.text[end - 1] != mark:
+                start -= 1
     marks = (_IN_CODE if block.form == "code" else _PAIRED).findall(document.text, start, end)
     kept = "" if block.format in ("json", "toml") else "".join(_unpaired(marks))
     return _Edit(start, end, spelt(name, block) + kept)

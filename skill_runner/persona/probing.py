@@ -53,10 +53,12 @@ def probe(
     asked = probes_by_owner(people, metrics)
     records: list[ProbeRecord] = []
     groups: list[list[Asking]] = []
-    for some in chunks([None, *skills], _skills_at_once(agent, skills)):
+    faults = {skill.id: _fault(agent, skill) for skill in skills}
+    loaded = [skill for skill in skills if not faults[skill.id]]
+    for some in chunks([None, *skills], _skills_at_once(agent, loaded)):
         by_kind: dict[str, list[Asking]] = {}
         for skill in some:
-            fault = _fault(agent, skill) if skill else None
+            fault = faults[skill.id] if skill else None
             for each in asked[skill.user if skill else None]:
                 if skill and fault:
                     records.append(
@@ -75,8 +77,8 @@ def probe(
 def _skills_at_once(agent: PersonaAgent, skills: Sequence[PersonaSkill]) -> int:
     """So few that the engine still holds each Skill's prefix for its next kind of probe."""
     engine = agent.model.engine
-    loaded = (chat_with_skill(skill.text, "") for skill in skills if not _fault(agent, skill))
-    longest = max(map(engine.count_tokens, loaded), default=1)
+    chats = (chat_with_skill(skill.text, "") for skill in skills)
+    longest = max(map(engine.count_tokens, chats), default=1)
     return min(max(engine.batch_limit.tokens // longest, 1), _MOST_SKILLS_AT_ONCE)
 
 

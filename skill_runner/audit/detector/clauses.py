@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import expit
 
 from skill_runner.audit.detector.reading import Reading
+from skill_runner.audit.detector.weighing import NOTHING
 from skill_runner.audit.documents import Sentence
 from skill_runner.audit.outline import Block
 from skill_runner.audit.words import Token, tokens
@@ -17,7 +18,6 @@ _BOUNDARY = re.compile(
     r"(?:[,;:][*_\"'”’]*\s|[，；：、（）()|—]|\s[–-]\s|\.\*\*\s)\s*(?:(?:so|but|and)\s)?"
     r"|\s(?:so|but|because|since|while|who)\s"
 )
-_NOTHING = -6.0  # the logit of a clause that is absent, or plainly procedure
 
 
 class Clause(NamedTuple):
@@ -62,8 +62,8 @@ def _spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def features(clauses: Sequence[Clause], alone: Sequence[Reading]) -> np.ndarray:
-    """A row for each clause, given its reading by itself. It ends in two meanings."""
-    own = np.array([max(each.private, _NOTHING) for each in alone])
+    """A row for each clause of a file, given its reading by itself. It ends in two meanings."""
+    own = np.array([max(each.private, NOTHING) for each in alone])
     chances = [np.array([chance for _, chance in each.words]) for each in clauses]
     share = np.array([each.mean() for each in chances])
 
@@ -71,7 +71,7 @@ def features(clauses: Sequence[Clause], alone: Sequence[Reading]) -> np.ndarray:
         """How private the other clauses with the same key are. Few of them count for little."""
         groups = defaultdict(list)
         for at, clause in enumerate(clauses):
-            groups[clause.sentence.document, key(clause.sentence)].append(at)
+            groups[key(clause.sentence)].append(at)
         found = np.zeros((len(clauses), 2))
         for held in groups.values():
             scores = np.stack([expit(own[held]), share[held]], 1)
@@ -84,7 +84,7 @@ def features(clauses: Sequence[Clause], alone: Sequence[Reading]) -> np.ndarray:
             reading.personal,
             max((chance for _, chance in reading.words), default=0),
             np.mean([chance for each, chance in reading.words if each.word.tells] or 0),
-            max(clause.whole.private, _NOTHING),
+            max(clause.whole.private, NOTHING),
             clause.whole.personal,
             chances[at].max(),
             share[at],
@@ -95,8 +95,8 @@ def features(clauses: Sequence[Clause], alone: Sequence[Reading]) -> np.ndarray:
             not re.search(r"\w", clause.whole.text[clause.end :]),
             bool(re.match(r"[:：]|\.\*", clause.whole.text[clause.end :])),
             clause.sentence.block.form == "heading",
-            own[at - 1] if at else _NOTHING,
-            own[at + 1] if at + 1 < len(own) else _NOTHING,
+            own[at - 1] if at else NOTHING,
+            own[at + 1] if at + 1 < len(own) else NOTHING,
         ]
         for at, (clause, reading) in enumerate(zip(clauses, alone, strict=True))
     ]

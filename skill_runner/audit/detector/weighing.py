@@ -13,7 +13,7 @@ from skill_runner.audit.detector.reading import Reading
 from skill_runner.audit.documents import Sentence
 from skill_runner.audit.words import UNLISTED
 
-_NOTHING = -6.0  # the logit of a sentence that is absent, or plainly procedure
+NOTHING = -6.0  # the logit of a sentence that is absent, or plainly procedure
 _DOUBTFUL = -2.5
 _TYPICAL_SIZE = 20  # sentences; a shorter file is no likelier to leak
 _MOST_WITH_ENTITIES = 8  # of a Skill's sentences: that model is eight times slower
@@ -34,13 +34,13 @@ def features(
     """A row for each sentence that was read. `size` counts those that were screened out too."""
     # A file's name is read in three spellings, which must not bear each other out.
     is_name = np.array([each.block.format == "names" for each in sentences])
-    scores = np.where(is_name, _NOTHING, [max(each.private, _NOTHING) for each in readings])
+    scores = np.where(is_name, NOTHING, [max(each.private, NOTHING) for each in readings])
     top = [*np.argsort(-scores)[:5], *[-1] * 5]
-    beside = np.array([*scores, _NOTHING])  # index -1 is past either end
+    beside = np.array([*scores, NOTHING])  # index -1 is past either end
     chances, rows = expit(scores), []
     total = chances.sum()
     for at, (sentence, reading) in enumerate(zip(sentences, readings, strict=True)):
-        others = [_NOTHING if is_name[at] else beside[each] for each in top if each != at]
+        others = [NOTHING if is_name[at] else beside[each] for each in top if each != at]
         mass = 0 if is_name[at] else total - chances[at]
         named = entities.get(reading.text, ())
         rows.append(
