@@ -2,8 +2,8 @@
 
     python -m builder.audit.clauses
 
-They read the taggers' scores, so `builder.audit.train` ends with this. The taggers never saw a
-portrait. It takes about six minutes on one core.
+They read the taggers' scores, so `builder.audit.train` ends with this. The taggers never saw these
+portraits. It takes about six minutes on one core.
 """
 
 import numpy as np
