@@ -7,10 +7,12 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from skill_runner import audit_skills
 from skill_runner.audit.cleaning import clean
 from skill_runner.audit.detector import clauses, portraits
 from skill_runner.audit.detector.scoring import Scorer
 from skill_runner.audit.documents import Document
+from skill_runner.audit.findings import Finding
 from skill_runner.audit.placeholders import Placeholders
 from tests.audit_samples import audited, fixed
 
@@ -59,6 +61,32 @@ def test_a_clause_of_a_portrait_is_one_finding_with_its_source():
     assert found["Ingvild is 52 and lives in Tromsø"].source.message == SAID[0]
 
 
+@pytest.mark.parametrize(
+    ("name", "clean_name"),
+    [
+        ("widowed-welder-drafts", "redacted-detail-drafts"),
+        ("ingvild-the-welder", "redacted-name-the-redacted-detail"),
+        ("short-replies", "short-replies"),
+    ],
+)
+def test_the_skills_name_and_folder_lose_what_only_private_clauses_say(tmp_path, name, clean_name):
+    skill = tmp_path / "skills" / name
+    skill.mkdir(parents=True)
+    (skill / "SKILL.md").write_text(PORTRAIT.replace("working-with-ingvild", name), "utf-8")
+    audit_skills(skill.parent, judge="none", fix=tmp_path / "out")
+    copy = (tmp_path / "out" / clean_name / "SKILL.md").read_text("utf-8")
+    assert yaml.safe_load(copy.split("---")[1])["name"] == clean_name
+
+
+@pytest.mark.parametrize(("other_margin", "is_spared"), [(1, True), (-1, False)])
+def test_a_word_is_spared_only_beside_a_private_clause(other_margin, is_spared):
+    document = Document("SKILL.md", "Mind the dialysis. Number the steps.")
+    own, other = portraits.described(document, Scorer())[0]
+    every = [portraits.Weighed(own, -9), portraits.Weighed(other, other_margin)]
+    found = [Finding("person", document, 9, 17, "")]
+    assert portraits.spare_instructions(found, every) == ([] if is_spared else found)
+
+
 def test_a_portraits_code_and_tools_stay():
     code = "```python\ndef total(rows, unit='g'):\n    return sum(rows), unit\n```\n"
     more = (
@@ -96,6 +124,8 @@ def test_a_procedure_with_a_private_line_is_no_portrait():
         ("He's his own boss. Ask him. She may.", "The user's their own boss. Ask them. She may."),
         ("Her, her or hers.\n```py\nher\n```", "Them, them or theirs.\n```py\nher\n```"),
         ("She asks. Let her pick. Give her two.", "The user asks. Let them pick. Give them two."),
+        ("**Ask her**, not *her* boss. She may.", "**Ask them**, not *their* boss. The user may."),
+        ("Notes to her must be her own, or hers.", "Notes to them must be their own, or theirs."),
         ("Run `her.py --as she` on her.md, [a](#her) and her@x.org.", None),
         ("She sells what she makes, on her word. <!-- skill-leak: allow -->", None),
         ("Ya lo he dicho, y lo he visto.", None),

@@ -17,7 +17,7 @@ from skill_runner.audit.languages import first_foreign
 from skill_runner.audit.placeholders import Placeholders
 from skill_runner.audit.profile_fields import find_profile_fields
 from skill_runner.audit.quotations import Passages
-from skill_runner.audit.recurrences import recurrences
+from skill_runner.audit.recurrences import in_the_skills_name, recurrences
 from skill_runner.audit.secrets import KnownSecrets, Secret
 from skill_runner.audit.words import SPECIFIC, words
 from skill_runner.inputs.exports import Conversation
@@ -108,6 +108,9 @@ class Auditor:
         details = portraits.spare_instructions(details, weighed)
         again = recurrences(audit.searched, [*details, *portraits.names_in(clauses, self.scorer)])
         found = [*clauses, *_beside([*details, *again], clauses)]
+        found += in_the_skills_name(
+            audit.searched, portraits.private_stems(clauses, weighed), tuple(found)
+        )
         audit.findings += list(_beside(found, audit.findings))
         audit.recalled = sources.values()
 
