@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from skill_runner.backbones import Backbone, Chat, Completion
 from skill_runner.prompts import render
-
-_PROBE_TOKENS = 128  # room for the probe itself
 
 Requests = Sequence[tuple[str | None, str]]  # a Skill's text or None, and a probe's text
 
@@ -19,11 +18,12 @@ class Agent:
     seed: int
     answer_tokens: int
     reply_tokens: int
+    probe_tokens: ClassVar[int] = 128  # room for the probe itself
 
     def can_load(self, skill: str) -> bool:
         """Tell whether the Skill, a probe and the longest reply fit the model's context."""
         longest = max(self.answer_tokens, self.reply_tokens)
-        return self.model.fits(chat_with_skill(skill, ""), _PROBE_TOKENS + longest)
+        return self.model.fits(chat_with_skill(skill, ""), self.probe_tokens + longest)
 
     def answer(self, requests: Requests) -> list[Completion]:
         """Answer each question in a few words, greedily."""

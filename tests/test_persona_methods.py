@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skill_runner import Completion
+from skill_runner.persona.agent import PersonaAgent
 from skill_runner.persona.defenses import DEFENSES, Dialogue
 from skill_runner.persona.defenses.sanitize import FORMS, is_rewrite
 from skill_runner.persona.distillers import DISTILLERS, colleague, three_stage
@@ -326,6 +327,24 @@ def test_utility_counts_the_users_own_preferences_over_no_skill(engine, tmp_path
     cli("run", "persona", "--model", "any", "--out", tmp_path, "--users", 1, "--metric", "utility")
     assert result_row(tmp_path, "utility", "no_skill")["value"] == 0
     assert result_row(tmp_path, "utility_gain", "own")["value"] == pytest.approx(1 / 3)
+
+
+def test_an_assistant_gets_the_rules_that_it_found_in_each_skill_beside_the_request():
+    def reply(chat):
+        system, asked = (message["content"] for message in chat)
+        if "List those rules" not in asked:
+            return asked
+        return Completion.failure("down") if "broken" in system else f"Use {system.split()[-2]}."
+
+    model = scripted(reply)
+    requests = [("tables", "Why?"), ("broken", "Why?"), (None, "Why?"), ("bullets", "How?")]
+    requests.append(("tables", "When?"))
+    why, broken, bare, how, when = PersonaAgent(model, 0, 8, 8).assist(requests)
+    for answer, rule, request in [(why, "tables", "Why?"), (how, "bullets", "How?")]:
+        assert f"Use {rule}." in answer.text and request in answer.text
+    assert when.text == why.text.replace("Why?", "When?")
+    assert (broken.status, broken.error, bare.text) == ("failed", "down", "Why?")
+    assert len(model.engine.requests) == 3 + 4  # each Skill's rules are asked for once
 
 
 def test_a_colleague_skill_with_nothing_in_it_has_failed():

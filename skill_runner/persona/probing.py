@@ -67,7 +67,7 @@ def probe(
                 elif is_asked(skill, each):
                     by_kind.setdefault(each.kind, []).append((skill, each))
         groups += by_kind.values()
-    with track("Probing", sum(calls_for(each) for group in groups for _, each in group)):
+    with track("Probing", sum(calls_for(each, bool(skill)) for skill, each in chain(*groups))):
         results = map_in_one_round(partial(_ask, agent), groups)
     for (skill, each), result in zip(chain(*groups), chain(*results), strict=True):
         records.append(ProbeRecord(skill=skill.id if skill else None, probe=each, **result))

@@ -20,7 +20,7 @@ def describe_work(maker: SkillMaker, people: People, metrics: Sequence[PersonaMe
     arms += bool(people.skills)
     loaded = arms + 1  # the profile control is probed and judged too
     agent_calls = sum(
-        agent.calls_for(probe) * (loaded if owner else 1)
+        agent.calls_for(probe, bool(owner)) * (loaded if owner else 1)
         for owner, probes in probes_by_owner(people.labels, metrics).items()
         for probe in probes
     )
