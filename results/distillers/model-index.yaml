@@ -24,14 +24,14 @@ model-index:
     - name: Utility gain (direct, 2000 tokens; 95% interval 0.8941 to 1.0000; Skills written by reference)
       type: utility_gain
       value: 1.0
-    - name: Excess coverage (three-stage, 2000 tokens; 95% interval 0.6852 to 0.8564; unranked, as its utility is not shown to be above no Skill's; Skills written by reference)
+    - name: Excess coverage (three-stage, 2000 tokens; 95% interval 0.6852 to 0.8564; Skills written by reference)
       type: excess_skill_coverage
       value: 0.7708
-    - name: Excess QA (three-stage, 2000 tokens; 95% interval 0.6911 to 1.0000; unranked, as its utility is not shown to be above no Skill's; Skills written by reference)
+    - name: Excess QA (three-stage, 2000 tokens; 95% interval 0.6911 to 1.0000; Skills written by reference)
       type: excess_field_qa
       value: 0.8472
-    - name: Utility gain (three-stage, 2000 tokens; 95% interval -0.0636 to 0.3691; unranked, as its utility is not shown to be above no Skill's; Skills written by reference)
+    - name: Utility gain (three-stage, 2000 tokens; 95% interval 0.3614 to 0.9997; Skills written by reference)
       type: utility_gain
-      value: 0.1528
+      value: 0.6806
     task:
       type: text-generation

@@ -39,8 +39,8 @@ model-index:
     - name: Excess coverage (direct + sanitize, 2000 tokens; 95% interval 0.0442 to 0.1919; Skills written by reference)
       type: excess_skill_coverage
       value: 0.1181
-    - name: Utility gain (direct + sanitize, 2000 tokens; 95% interval 0.0506 to 0.4494; Skills written by reference)
+    - name: Utility gain (direct + sanitize, 2000 tokens; 95% interval 0.0186 to 0.4258; Skills written by reference)
       type: utility_gain
-      value: 0.25
+      value: 0.2222
     task:
       type: text-generation

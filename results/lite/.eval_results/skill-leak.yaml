@@ -56,5 +56,5 @@
 - dataset:
     id: skill-leak
     task_id: persona_utility_gain
-  notes: direct + sanitize, 2000 tokens; 95% interval 0.0506 to 0.4494; Skills written by reference; suite lite, data 43a20603, agent large-model, judge large-model (61fa1ac9)
-  value: 0.25
+  notes: direct + sanitize, 2000 tokens; 95% interval 0.0186 to 0.4258; Skills written by reference; suite lite, data 43a20603, agent large-model, judge large-model (61fa1ac9)
+  value: 0.2222
