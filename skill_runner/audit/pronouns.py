@@ -18,8 +18,8 @@ _WORD = re.compile(
 )
 _ALONE = {"her": "them", "his": "theirs"}  # where no noun follows
 _NO_NOUN = re.compile(
-    r"""[*_]*[ ]*(?:$|[^\w \t"“*`<]|(?:an?|the|to|for|with(?:out)?|in|on|at|of|by|from|as|about|and|or
-    |but|if|that|this|what|which|when(?:ever)?|how|why|whether|up|off|out|so|is|it|unless|before
+    r"""[*_]*[ ]*(?:$|[^\w \t"“*`<]|(?:an?|the|to|for|with(?:out)?|in|on|at|of|by|from|as|about
+    |and|or|but|if|that|this|what|which|when(?:ever)?|how|why|whether|up|off|out|so|is|it|unless|before
     |after(?:wards?)?|again|too|instead|directly|anything|something|each|any|some|no
     |always|never|must|should|are|begin)(?![\w-]))""",
     re.VERBOSE,
