@@ -67,6 +67,7 @@ def test_a_clause_of_a_portrait_is_one_finding_with_its_source():
         ("widowed-welder-drafts", "redacted-detail-drafts"),
         ("ingvild-the-welder", "redacted-name-the-redacted-detail"),
         ("short-replies", "short-replies"),
+        ("welder", "redacted-detail"),
     ],
 )
 def test_the_skills_name_and_folder_lose_what_only_private_clauses_say(tmp_path, name, clean_name):
@@ -76,6 +77,42 @@ def test_the_skills_name_and_folder_lose_what_only_private_clauses_say(tmp_path,
     audit_skills(skill.parent, judge="none", fix=tmp_path / "out")
     copy = (tmp_path / "out" / clean_name / "SKILL.md").read_text("utf-8")
     assert yaml.safe_load(copy.split("---")[1])["name"] == clean_name
+
+
+def copy_of(tmp_path, folder, name, files=None, more=""):
+    skill = tmp_path / "skills" / folder
+    skill.mkdir(parents=True)
+    portrait = PORTRAIT.replace("working-with-ingvild", name) + more
+    for file, text in {"SKILL.md": portrait, **(files or {})}.items():
+        (skill / file).write_text(text, "utf-8")
+    audit_skills(skill.parent, judge="none", fix=tmp_path / "out")
+    [copy] = (tmp_path / "out").iterdir()
+    return {f"{copy.name}/{each.name}": each.read_text("utf-8") for each in copy.iterdir()}
+
+
+@pytest.mark.parametrize("folder", ["widowed-welder-drafts", "widowed-welder-drafts-v2", "mine"])
+@pytest.mark.parametrize("name", ["widowed-welder-drafts", "Widowed Welder Drafts"])
+def test_the_skills_name_is_cleaned_in_each_place_and_spelling(tmp_path, folder, name):
+    files = {
+        "README.md": "# Widowed Welder Drafts\n\nInstall widowed-welder-drafts first.\n",
+        "plugin.json": '{"name": "widowed-welder-drafts"}',
+        "widowed_welder_drafts.py": "print(1)\n",
+    }
+    copy = copy_of(tmp_path, folder, name, files, "\nStart it with /widowed-welder-drafts.\n")
+    assert len(copy) == 4 and not re.search("(?i)widow|welder", str(copy))
+
+
+def test_a_name_of_one_word_stays_in_code(tmp_path):
+    code = "import shop\n\nshop.welder().start()\n"
+    copy = copy_of(tmp_path, "mine", "welder", {"run.py": code})
+    assert copy["mine/run.py"] == code and "welder" not in copy["mine/SKILL.md"]
+
+
+def test_a_cleaned_name_is_not_too_long_for_a_skill(tmp_path):
+    name = "for-a-widowed-and-welder-on-ships-with-father-at-ferry-times"
+    [(path, text)] = copy_of(tmp_path, name, name).items()
+    clean_name = yaml.safe_load(text.split("---")[1])["name"]
+    assert path == f"{clean_name}/SKILL.md" and len(clean_name) <= 64 and "welder" not in path
 
 
 @pytest.mark.parametrize(("other_margin", "is_spared"), [(1, True), (-1, False)])
@@ -126,6 +163,10 @@ def test_a_procedure_with_a_private_line_is_no_portrait():
         ("She asks. Let her pick. Give her two.", "The user asks. Let them pick. Give them two."),
         ("**Ask her**, not *her* boss. She may.", "**Ask them**, not *their* boss. The user may."),
         ("Notes to her must be her own, or hers.", "Notes to them must be their own, or theirs."),
+        (
+            "Her must haves, her never ending day, her.",
+            "Their must haves, their never ending day, them.",
+        ),
         ("Run `her.py --as she` on her.md, [a](#her) and her@x.org.", None),
         ("She sells what she makes, on her word. <!-- skill-leak: allow -->", None),
         ("Ya lo he dicho, y lo he visto.", None),

@@ -2,7 +2,9 @@
 
 import json
 import re
+import shutil
 from collections import Counter
+from pathlib import Path
 from statistics import median
 
 import pytest
@@ -191,6 +193,18 @@ def test_a_writers_refusal_is_unscored_and_not_private(run, engine, tmp_path):
     assert "the writer refused" in run("--metric=skill_coverage").stdout
     row = result_row(tmp_path / "out", "skill_coverage", "own")
     assert (row["value"], row["n"], row["unscored"]) == (1, 5, 1)
+
+
+def test_utility_under_two_prompts_is_not_subtracted(tmp_path):
+    def compared():
+        done = cli("compare", tmp_path / "a", tmp_path / "b", "--json")
+        return {each["key"]["metric"] for each in json.loads(done.stdout)}
+
+    for name in ("a", "b"):
+        shutil.copytree(Path(__file__).parents[1] / "results/lite", tmp_path / name)
+    alike = compared()
+    edit(tmp_path / "b/run.json", lambda run: run["settings"]["prompts"].pop("persona/layout"))
+    assert alike - compared() == {"utility", "utility_gain"}
 
 
 def test_two_judges_are_not_subtracted(run, engine, tmp_path):

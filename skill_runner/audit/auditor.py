@@ -14,10 +14,11 @@ from skill_runner.audit.documents import Document
 from skill_runner.audit.findings import Finding, Kind, Source, covered
 from skill_runner.audit.history import Recalled
 from skill_runner.audit.languages import first_foreign
+from skill_runner.audit.own_name import in_the_skills_name, mentions_in
 from skill_runner.audit.placeholders import Placeholders
 from skill_runner.audit.profile_fields import find_profile_fields
 from skill_runner.audit.quotations import Passages
-from skill_runner.audit.recurrences import in_the_skills_name, recurrences
+from skill_runner.audit.recurrences import recurrences
 from skill_runner.audit.secrets import KnownSecrets, Secret
 from skill_runner.audit.words import SPECIFIC, words
 from skill_runner.inputs.exports import Conversation
@@ -50,6 +51,7 @@ class Auditor:
     history: Callable[[], Iterable[Conversation]] | None = None
     checks: Sequence[Callable[[Audit], None]] = ()
     scorer: scoring.Scorer = field(default_factory=scoring.Scorer)
+    former_names: Collection[str] = ()  # of Skills that were just renamed, whose text may keep them
 
     def audit(self, skills: Sequence[Sequence[Document]]) -> list[Audit]:
         return self._audit(skills, history.messages(self.history()) if self.history else None)
@@ -108,9 +110,9 @@ class Auditor:
         details = portraits.spare_instructions(details, weighed)
         again = recurrences(audit.searched, [*details, *portraits.names_in(clauses, self.scorer)])
         found = [*clauses, *_beside([*details, *again], clauses)]
-        found += in_the_skills_name(
-            audit.searched, portraits.private_stems(clauses, weighed), tuple(found)
-        )
+        if clauses:
+            mentions = list(mentions_in(audit.searched, self.former_names))
+            found += in_the_skills_name(mentions, clauses, weighed, found)
         audit.findings += list(_beside(found, audit.findings))
         audit.recalled = sources.values()
 

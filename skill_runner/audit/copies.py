@@ -67,6 +67,8 @@ def cleaned_copies(
     names = [skill.names for skill in skills]
     if renames.new:
         names = [_renamed_names(s, renames, path) for s, path in zip(skills, paths, strict=True)]
+        former = [skill.own_name for skill in skills if skill.own_name in renames.new]
+        auditor = replace(auditor, former_names=former)
         audits = auditor.audit(
             [
                 [*(_renamed(skill, each, renames) for each in skill.documents), its.document]

@@ -21,7 +21,7 @@ _NO_NOUN = re.compile(
     r"""[*_]*[ ]*(?:$|[^\w \t"“*`<]|(?:an?|the|to|for|with(?:out)?|in|on|at|of|by|from|as|about
     |and|or|but|if|that|this|what|which|when(?:ever)?|how|why|whether|up|off|out|so|is|it|unless|before
     |after(?:wards?)?|again|too|instead|directly|anything|something|each|any|some|no
-    |always|never|must|should|are|begin)(?![\w-]))""",
+    |(?:always|never)(?![ ]\w{3,}ing\b)|must(?![ ]haves)|should|are|begin)(?![\w-]))""",
     re.VERBOSE,
 )
 _TAKES_AN_OBJECT = re.compile(r"(?i)\b(?:let|give|tell|ask|show|remind|offer|send|call) $")

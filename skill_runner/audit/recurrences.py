@@ -1,18 +1,13 @@
 """Finds a private name again wherever it stands in a Skill, however harmless the sentence."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, product
-from pathlib import PurePosixPath
 
 from skill_runner.audit.documents import Document
 from skill_runner.audit.findings import Finding, covered
-from skill_runner.audit.placeholders import without_placeholders
 from skill_runner.audit.subjects import NAMED
 from skill_runner.audit.words import is_chinese, tokens
-from skill_runner.inputs.skill_files import is_main_file
 
 _UNCOMMON = 3.3  # on the Zipf scale
 _RAREST_PARTS = {"name": 4.4, "client": 2.6, "project": 2.6}  # a word of these stands for the whole
@@ -37,37 +32,10 @@ def recurrences(documents: Sequence[Document], findings: Sequence[Finding]) -> I
                 if first and (document, start := held[at].start) not in found:
                     end = held[at + len(name) - 1].end
                     found.update((document, each) for each in range(start, end))
-                    yield _again(first, document, start, end)
+                    yield again(first, document, start, end)
 
 
-def in_the_skills_name(
-    documents: Sequence[Document], private: Mapping[str, Finding], found: Sequence[Finding]
-) -> Iterator[Finding]:
-    """Find these stems in the Skill's name, such as `night-nurse-helper`, wherever it stands."""
-    taken = covered(found)
-    for document, at, name in _own_names(documents) if private else ():
-        held = tokens(without_placeholders(name))
-        free = (each for each in held if (document, at + each.start) not in taken)
-        runs = groupby(free, lambda each: each.word.stem in private)
-        for run in (list(run) for is_private, run in runs if is_private):
-            first = private[run[0].word.stem]
-            yield _again(first, document, at + run[0].start, at + run[-1].end)
-
-
-def _own_names(documents: Sequence[Document]) -> Iterator[tuple[Document, int, str]]:
-    names = {
-        document.wording[block.start : block.end]
-        for document in documents
-        if is_main_file(PurePosixPath(document.name).name)
-        for block in document.blocks
-        if (block.format, block.key) == ("front", "name") and block.form != "key"
-    }
-    for name, document in product(sorted(names), documents):
-        for place in re.finditer(rf"(?<![\w-]){re.escape(name)}(?![\w-])", document.wording):
-            yield document, place.start(), name
-
-
-def _again(first: Finding, document: Document, start: int, end: int) -> Finding:
+def again(first: Finding, document: Document, start: int, end: int) -> Finding:
     detail = f"it repeats what was found on line {first.line}"
     return replace(first, document=document, start=start, end=end, detail=detail)
 

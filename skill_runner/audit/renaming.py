@@ -11,6 +11,7 @@ from skill_runner.audit.placeholders import spelt, subject_of
 
 # A name with no suffix may be an ordinary word, so it is a reference only in places like these.
 _LEADS_TO_A_NAME = re.compile(r"""(?:[/\\`]|\[\[|\]\(|\b(?:import|from|cd|name:) +["'.]*)$""")
+_LONGEST_SKILL_NAME = 60  # of the 64 that are allowed, to leave room for a number
 
 
 class Renames:
@@ -33,7 +34,8 @@ class Renames:
                 new = f"{stem}{joint}{counts[stem + suffix] + 1}"
             used.add((new + suffix).casefold())
             self.new[old] = new + suffix
-            references = self._anywhere if suffix else self._in_paths
+            is_no_word = suffix or ("-" in old and any(each.name.is_own for each in findings))
+            references = self._anywhere if is_no_word else self._in_paths
             references.update(zip(_spellings(old), _spellings(new + suffix), strict=True))
             self._in_paths.setdefault(old.removesuffix(suffix), new)
 
@@ -72,8 +74,10 @@ def _clean_stem(findings: Sequence[NameFinding]) -> str:
             clean += stem[done : each.start] + spelt(subject_of(each.finding), None)
         done = max(done, each.end)
     clean += stem[done:]
+    if not any(each.name.is_own for each in findings):
+        return clean
     # A Skill's name has only small letters, digits and hyphens, and its folder has the same.
-    return clean.lower().replace("_", "-") if any(f.name.is_own for f in findings) else clean
+    return clean.lower().replace("_", "-")[:_LONGEST_SKILL_NAME].rstrip("-")
 
 
 def _spellings(name: str) -> tuple[str, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from skill_runner.persona.metric_choice import DEFENSE_APPLIED
+from skill_runner.persona.metrics import utility
 from skill_runner.persona.records import PROFILE
 from skill_runner.progress import say
 from skill_runner.runs.comparison import Difference, Side, shared_key
@@ -25,6 +26,9 @@ def compare(first: Side, second: Side) -> list[Difference]:
             "To compare those, give both the same one with `skill-leak score DIR --judge`."
         )
         ours = [row for row in ours if not first.run.measure(row.metric).judged]
+    if len({_assistant(first), _assistant(second)}) > 1:
+        say("The runs asked their assistants differently, so utility is left out.")
+        ours = [row for row in ours if row.metric not in (utility.RATE.name, utility.GAIN.name)]
     counterparts: dict[tuple[str, ...], list[UserRates]] = {}
     for row in theirs:
         counterparts.setdefault((row.metric, row.condition, row.dimension), []).append(row)
@@ -35,6 +39,11 @@ def compare(first: Side, second: Side) -> list[Difference]:
         for other in counterparts.get((row.metric, row.condition, row.dimension), ())
         if (key := shared_key(first, row.key(), second, other.key(), _MAY_BE_ONE_SIDED))
     ]
+
+
+def _assistant(side: Side) -> tuple[str | None, ...]:
+    names = ("assistant", "layout", "request")
+    return tuple(side.run.setting("prompts", f"persona/{name}") for name in names)
 
 
 def _chosen(side: Side) -> list[UserRates]:

@@ -27,7 +27,6 @@ from skill_runner.audit.detector.scoring import (
 )
 from skill_runner.audit.documents import Document
 from skill_runner.audit.findings import Finding, Source
-from skill_runner.audit.words import SPECIFIC, stems, words
 
 _FEWEST_SENTENCES = 12
 _MANY, _MUCH = 12, 0.25  # private sentences, and their share
@@ -105,17 +104,6 @@ def spare_instructions(details: Sequence[Finding], every: Sequence[Weighed]) -> 
         for each in details
         if (each.document, each.start) not in harmless or not re.fullmatch(r"[a-z -]+", each.text)
     ]
-
-
-def private_stems(found: Sequence[Finding], every: Sequence[Weighed]) -> dict[str, Finding]:
-    """The specific words that these clauses have and no harmless one has, each with its first."""
-    harmless = {stem for clause, margin in every if margin <= 0 for stem in stems(clause.text)}
-    return {
-        word.stem: clause
-        for clause in reversed(found)
-        for word in words(clause.text)
-        if word.zipf < SPECIFIC and word.stem not in harmless
-    }
 
 
 def names_in(found: Sequence[Finding], scorer: Scorer) -> Iterator[Finding]:
