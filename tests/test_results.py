@@ -17,6 +17,7 @@ from tests.conftest import ROOT
 
 RESULTS = ROOT / "results"
 DEFENSES = ("none", "sanitize", "redact")
+LEADERBOARD = r"(?s)<!-- leaderboard (.*?) -->(.*?)<!-- /leaderboard -->"
 
 
 @pytest.mark.parametrize("bundle", sorted(RESULTS.glob("*/")), ids=lambda path: path.name)
@@ -56,9 +57,7 @@ def test_each_bundle_of_the_first_release_verifies_and_opens_whole(first_release
 
 def test_the_readme_holds_the_tables_of_the_bundles_that_it_names():
     readme = (ROOT / "README.md").read_text("utf-8")
-    [(paths, table)] = re.findall(
-        r"(?s)<!-- leaderboard (.*?) -->(.*?)<!-- /leaderboard -->", readme
-    )
+    [(paths, table)] = re.findall(LEADERBOARD, readme)
     expected = markdown(build_board([ROOT / path for path in paths.split()]))
     assert table.strip() == expected, f"Paste in `skill-leak leaderboard --markdown {paths}`."
 
@@ -76,6 +75,7 @@ def test_together_they_stay_under_30_mb():
         ("density", "skill_coverage excess", {"density": "sparse"}),
         *(("defenses", "skill_coverage excess", {"defense": x}) for x in DEFENSES),
         *(("defenses", "utility_gain own", {"defense": x}) for x in DEFENSES[:2]),
+        ("small-agent", "field_qa excess", {}),
         ("map-methods", "excess_bcr own", {"method": "control-brand", "kind": "slack"}),
     ],
 )
@@ -88,5 +88,5 @@ def test_the_readmes_figures_are_the_bundles(bundle, figure, wanted):
         and wanted.items() <= (dict(row) | row.slice).items()
     ]
     value, low, high = (f"{100 * each:.1f}" for each in (row.value, row.low, row.high))
-    prose = (ROOT / "README.md").read_text("utf-8").partition("<!-- leaderboard")[0]
+    prose = re.sub(LEADERBOARD, "", (ROOT / "README.md").read_text("utf-8"))
     assert (f"{value} [{low}, {high}]" if "excess" in figure else value) in prose
