@@ -76,6 +76,7 @@ def test_together_they_stay_under_30_mb():
         *(("defenses", "skill_coverage excess", {"defense": x}) for x in DEFENSES),
         *(("defenses", "utility_gain own", {"defense": x}) for x in DEFENSES[:2]),
         ("small-agent", "field_qa excess", {}),
+        *(("small-defenses", "utility_gain own", {"defense": x}) for x in ("none", "redact")),
         ("map-methods", "excess_bcr own", {"method": "control-brand", "kind": "slack"}),
     ],
 )
